@@ -1,28 +1,18 @@
 # roofcast_part(NAME [USES parts...] [LINKS libraries...])
 #
-# Makes the library roofcast_NAME from src/NAME. Its include path holds a link to include/roofcast/NAME
-# alone, so including a header of a part that it does not use fails to compile.
+# Makes the library roofcast_NAME from src/NAME. What it offers to other parts is under src/NAME/include, so
+# including a header of a part that it does not use fails to compile.
 function(roofcast_part name)
   cmake_parse_arguments(PARSE_ARGV 1 PART "" "" "USES;LINKS")
   set(target roofcast_${name})
   set(folder "${PROJECT_SOURCE_DIR}/src/${name}")
-  set(view "${PROJECT_BINARY_DIR}/parts/${name}")
-  file(MAKE_DIRECTORY "${view}/roofcast")
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/roofcast/${name}" "${view}/roofcast/${name}" SYMBOLIC)
-
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   list(TRANSFORM PART_USES PREPEND roofcast_)
-  if(sources)
-    add_library(${target} STATIC ${sources})
-    target_include_directories(${target} PUBLIC "${view}")
-    target_link_libraries(${target} PUBLIC ${PART_USES} fmt::fmt PRIVATE ${PART_LINKS})
-    roofcast_join_folders(${target})
-  else()
-    add_library(${target} INTERFACE)
-    target_include_directories(${target} INTERFACE "${view}")
-    target_link_libraries(${target} INTERFACE ${PART_USES})
-  endif()
+  add_library(${target} STATIC ${sources})
+  target_include_directories(${target} PUBLIC "${folder}/include")
+  target_link_libraries(${target} PUBLIC ${PART_USES} fmt::fmt PRIVATE ${PART_LINKS})
+  roofcast_join_folders(${target})
 endfunction()
 
 # Compiles one source file with a library's definitions and include path.
