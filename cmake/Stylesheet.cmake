@@ -20,5 +20,6 @@ function(roofcast_embed_stylesheet)
   endforeach()
   string(REGEX REPLACE "A$" "=" hash "${hash}")
 
-  configure_file("${folder}/stylesheet.hpp.in" "${PROJECT_BINARY_DIR}/parts/report/stylesheet.hpp" @ONLY)
+  configure_file("${folder}/stylesheet.hpp.in" "${PROJECT_BINARY_DIR}/generated/stylesheet.hpp" @ONLY)
+  set_source_files_properties("${folder}/parts.cpp" PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/generated")
 endfunction()
