@@ -17,12 +17,15 @@ foreach(part units spec formats engine hardware models costs workloads pricing a
     continue()
   endif()
   add_executable(test_${part} ${sources})
-  target_link_libraries(test_${part} PRIVATE roofcast_cli test_main nlohmann_json::nlohmann_json ZLIB::ZLIB TBB::tbb)
+  target_link_libraries(test_${part} PRIVATE roofcast_cli test_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
   target_include_directories(test_${part} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
   target_compile_options(test_${part} PRIVATE -O0)
   roofcast_join_folders(test_${part})
   add_test(NAME ${part} COMMAND test_${part} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
+
+add_executable(planted_race EXCLUDE_FROM_ALL threads/planted_race.cpp)
+target_link_libraries(planted_race PRIVATE roofcast_engine)
 
 add_subdirectory(probe)
 add_subdirectory(python)

@@ -1,10 +1,9 @@
 #include "roofcast/analysis/validate.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <atomic>
 
 #include "roofcast/analysis/predict.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/scenario_file.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/spec/result_fields.hpp"
@@ -54,22 +53,15 @@ Validation validate(std::span<const formats::Case> cases, const formats::Catalog
                     const std::function<void(double)>& progress) {
   const formats::Catalog parsed = catalog.parsed();
   std::vector<std::vector<CaseResult>> by_case(cases.size());
-  // Kept by case, so that the fault reported is the first in the file at any thread count.
-  std::vector<std::exception_ptr> faults(cases.size());
   std::atomic<std::size_t> done = 0;
-  tbb::parallel_for(std::size_t{0}, cases.size(), [&](std::size_t index) {
-    try {
-      by_case[index] = check_case(cases[index], parsed);
-    } catch (const InputError&) {
-      faults[index] = std::current_exception();
-    }
+  engine::for_each_index(cases.size(), [&](std::size_t index) {
+    by_case[index] = check_case(cases[index], parsed);
     if (progress) progress(static_cast<double>(++done) / static_cast<double>(cases.size()));
   });
 
   Validation validation;
   std::vector<Comparison> comparisons;
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    if (faults[index]) std::rethrow_exception(faults[index]);
     for (CaseResult& result : by_case[index]) {
       comparisons.push_back(result.comparison);
       validation.results.push_back(std::move(result));

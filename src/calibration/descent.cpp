@@ -1,11 +1,11 @@
 #include "descent.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "roofcast/engine/parallel.hpp"
 
 namespace roofcast::calibration {
 namespace {
@@ -61,7 +61,7 @@ double Descent::cost_at(const Point& point, const std::vector<double>& residuals
 void Descent::differentiate() {
   std::vector<Rows> rows(variables_.size());
   std::vector<std::vector<double>> columns(variables_.size());
-  tbb::parallel_for(std::size_t{0}, variables_.size(), [&](std::size_t v) {
+  engine::for_each_index(variables_.size(), [&](std::size_t v) {
     std::ranges::copy_if(*variables_[v].reach, std::back_inserter(rows[v]),
                          [&](std::size_t row) { return weights_[row] > 0; });
     const auto take_slopes = [&](double step) {

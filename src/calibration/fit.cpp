@@ -1,7 +1,6 @@
 #include "roofcast/calibration/fit.hpp"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cassert>
@@ -11,6 +10,7 @@
 #include <numeric>
 
 #include "descent.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/text_file.hpp"
 
 namespace roofcast::calibration {
@@ -59,7 +59,8 @@ class LogProblem {
     if (rows.empty()) return predictions;
     const Catalog catalog = catalog_.with_fitted(changed_at(point));
     const std::size_t run = (rows.size() + runs_per_evaluation - 1) / runs_per_evaluation;
-    tbb::parallel_for(std::size_t{0}, rows.size(), run, [&](std::size_t first) {
+    engine::for_each_index((rows.size() + run - 1) / run, [&](std::size_t index) {
+      const std::size_t first = index * run;
       std::ranges::copy(predict_run(catalog, rows.subspan(first, std::min(run, rows.size() - first))),
                         predictions.begin() + first);
     });

@@ -49,7 +49,8 @@ void add_memory(const std::optional<MemoryUse>& known, ResultFields& fields) {
 
 void ResultFields::add(std::string path, std::optional<double> number) {
   auto& field = fields_.emplace_back(ResultField{std::move(path)});
-  if (number && std::isfinite(*number)) field.value = *number;
+  field.is_finite = !number || std::isfinite(*number);
+  if (number && field.is_finite) field.value = *number;
 }
 
 void ResultFields::add_flag(std::string path, std::optional<bool> flag) {

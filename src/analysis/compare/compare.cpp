@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "roofcast/analysis/predict.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/scenario_file.hpp"
 #include "roofcast/spec/recording.hpp"
 #include "steps.hpp"
@@ -38,23 +38,17 @@ std::string label_of(std::span<const Offer> offers, std::size_t index) {
 std::vector<Standing> standings_of(std::span<const Offer> offers, Basis basis,
                                    const PredictOptions& options) {
   std::vector<Standing> standings(offers.size());
-  // Kept by offer, so that the fault reported is the first at any thread count.
-  std::vector<std::string> faults(offers.size());
-  tbb::parallel_for(std::size_t{0}, offers.size(), [&](std::size_t i) {
+  engine::for_each_index(offers.size(), [&](std::size_t i) {
     try {
       standings[i] = {label_of(offers, i), offers[i].file, predict(offers[i].scenario, options)};
     } catch (const InputError& error) {
-      faults[i] = error.what();
+      if (std::string_view(error.what()).starts_with(offers[i].file)) throw;
+      throw InputError({}, fmt::format("in {}: {}", offers[i].file, error.what()));
     }
   });
   Count excused = std::numeric_limits<Count>::max();
-  for (std::size_t i = 0; i < offers.size(); ++i) {
-    if (!faults[i].empty())
-      throw InputError({}, faults[i].starts_with(offers[i].file)
-                               ? faults[i]
-                               : fmt::format("in {}: {}", offers[i].file, faults[i]));
-    excused = std::min(excused, rejected_requests(standings[i].prediction));
-  }
+  for (const Standing& standing : standings)
+    excused = std::min(excused, rejected_requests(standing.prediction));
   for (std::size_t i = 0; i < offers.size(); ++i) {
     Standing& standing = standings[i];
     if (std::ranges::count(standings, standing.label, &Standing::label) > 1)

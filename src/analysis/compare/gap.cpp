@@ -1,12 +1,12 @@
 // Every mix of two offers is simulated. A cause's part of the gap is then its Shapley value: what changing it
 // adds, in the mean over every order in which the causes could be changed.
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "roofcast/analysis/predict.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/scenario_file.hpp"
 #include "roofcast/pricing/cost.hpp"
 #include "steps.hpp"
@@ -59,7 +59,7 @@ Scores score_mixes(Side from, Side to, FactorSet differing, Basis basis, const f
         score_at_prices(scenario, prediction, to.offer.scenario.cluster, basis);
   };
   const std::vector<FactorSet> mixes = subsets_of(differing);
-  tbb::parallel_for(std::size_t{0}, mixes.size(), [&](std::size_t index) {
+  engine::for_each_index(mixes.size(), [&](std::size_t index) {
     const FactorSet changed = mixes[index];
     if (changed == 0 || changed == differing) {
       const Side& end = changed == 0 ? from : to;

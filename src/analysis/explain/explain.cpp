@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../parallel.hpp"
+#include "../progress.hpp"
 #include "candidates.hpp"
 #include "outcome.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::analysis {
@@ -104,7 +105,7 @@ void try_each(const Candidates& candidates, const Bench& bench, Progress& progre
     for (const Way& way : candidate.ways) attempts.emplace_back(&candidate, &way);
   progress.expect(attempts.size());
   std::vector<Finding> findings(attempts.size());
-  for_each_index(attempts.size(), [&](std::size_t i) {
+  engine::for_each_index(attempts.size(), [&](std::size_t i) {
     findings[i] = bench.attempt(*attempts[i].first, *attempts[i].second);
   });
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <set>
 
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/workloads/run.hpp"
 
 namespace roofcast::analysis {
@@ -83,7 +84,7 @@ class FleetSearch {
   void run(const std::vector<Attempt>& wave) {
     std::vector<std::optional<Fleet>> fleets(wave.size());
     brief_->progress.expect(wave.size());
-    for_each_index(wave.size(), [&](std::size_t i) {
+    engine::for_each_index(wave.size(), [&](std::size_t i) {
       fleets[i] = attempt(*wave[i].first->kind, wave[i].second);
       brief_->progress.advance();
     });

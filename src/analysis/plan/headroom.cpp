@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fleet_search.hpp"
+#include "roofcast/engine/parallel.hpp"
 
 namespace roofcast::analysis {
 namespace {
@@ -95,7 +96,7 @@ void add_load_curve(const Brief& brief, const Scenario& scenario, const Plan& pl
   for (const double share : shares_of_saturation) loads.push_back(*plan.saturation * share);
   std::ranges::sort(loads);
   std::vector<std::optional<LoadPoint>> points(loads.size());
-  for_each_index(loads.size(), [&](std::size_t i) {
+  engine::for_each_index(loads.size(), [&](std::size_t i) {
     const Prediction run = brief.progress.predict(with_more_traffic(scenario, loads[i] / *plan.load));
     const auto& metrics = std::get<ServingMetrics>(run.metrics);
     if (metrics.ttft)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "roofcast/analysis/uncertainty.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/plan_section.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/spec/node_count.hpp"
@@ -59,7 +60,7 @@ int most_nodes(const PlanRequest& request, const Cluster& cluster) {
 std::vector<Variant> variants_of(const Brief& brief, const std::function<Variant(Settings)>& make,
                                  Planning& planning) {
   std::vector<std::variant<LeftOut, Variant>> points(brief.grid.size());
-  for_each_index(points.size(), [&](std::size_t point) {
+  engine::for_each_index(points.size(), [&](std::size_t point) {
     brief.progress.tell();
     try {
       Variant variant = make(brief.grid.settings(point));

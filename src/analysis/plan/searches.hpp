@@ -1,7 +1,7 @@
 // What the searches for training and for serving share.
 #pragma once
 
-#include "../parallel.hpp"
+#include "../progress.hpp"
 #include "roofcast/analysis/plan.hpp"
 #include "roofcast/formats/axes.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "fleet_search.hpp"
 #include "headroom.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::analysis {
@@ -178,7 +179,7 @@ class ServingPlanner {
   std::vector<Plan> plans_of(const std::vector<Fleet>& fleets, bool with_margin) const {
     std::vector<Plan> plans(fleets.size());
     brief_->progress.expect(fleets.size());
-    for_each_index(fleets.size(), [&](std::size_t i) {
+    engine::for_each_index(fleets.size(), [&](std::size_t i) {
       plans[i] = plan_for(fleets[i], with_margin);
       brief_->progress.advance();
     });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/pricing/cost.hpp"
 #include "roofcast/spec/node_count.hpp"
 #include "roofcast/workloads/training_bounds.hpp"
@@ -47,7 +48,7 @@ TrainingSearch::TrainingSearch(const Brief& brief, const std::vector<Variant>& v
                                std::vector<LeftOut>& left_out)
     : brief_(&brief), basis_(basis) {
   for (const Variant& variant : variants) add_sizes(variant);
-  for_each_index(sizes_.size(), [&](std::size_t i) { read(sizes_[i]); });
+  engine::for_each_index(sizes_.size(), [&](std::size_t i) { read(sizes_[i]); });
   for (const Variant& variant : variants) {
     const auto is_own = [&](const Size& size) { return size.variant == &variant; };
     if (std::ranges::any_of(sizes_, [&](const Size& size) { return is_own(size) && size.scenario; }))
@@ -60,7 +61,7 @@ TrainingSearch::TrainingSearch(const Brief& brief, const std::vector<Variant>& v
   for (const Size& size : sizes_)
     for (const Degrees& degrees : size.layouts)
       if (size.scenario) entries_.push_back({&size, degrees});
-  for_each_index(entries_.size(), [&](std::size_t i) { bound(entries_[i], Stage::rough); });
+  engine::for_each_index(entries_.size(), [&](std::size_t i) { bound(entries_[i], Stage::rough); });
 }
 
 void TrainingSearch::add_sizes(const Variant& variant) {
@@ -178,7 +179,7 @@ std::vector<TrainingSearch::Entry*> TrainingSearch::contenders(const Query& quer
 std::vector<TrainingSearch::Found> TrainingSearch::best(const Query& query) {
   const auto advance = [&](const std::vector<Entry*>& wave, Stage from) {
     if (from == Stage::tight) runs_ += wave.size();
-    for_each_index(wave.size(), [&](std::size_t i) {
+    engine::for_each_index(wave.size(), [&](std::size_t i) {
       from == Stage::rough ? bound(*wave[i], Stage::tight) : simulate(*wave[i]);
     });
   };

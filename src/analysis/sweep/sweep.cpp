@@ -7,8 +7,9 @@
 #include <cmath>
 #include <set>
 
-#include "../parallel.hpp"
+#include "../progress.hpp"
 #include "fingerprint.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::analysis {
@@ -113,7 +114,7 @@ void Sweep::run(std::span<const std::size_t> points, const std::function<void(Sw
                        "points count from 0");
   Progress progress(on_progress);
   progress.expect(points.size());
-  for_each_index_in_order(points.size(), [&](std::size_t index) -> std::function<void()> {
+  engine::for_each_index_in_order(points.size(), [&](std::size_t index) -> std::function<void()> {
     const std::size_t point = points[index];
     SweepRow row{.point = point,
                  .values = grid_.values(point),

@@ -1,12 +1,12 @@
 #include "whole_job.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
 
 #include <cmath>
 
 #include "best_interval.hpp"
 #include "job_remarks.hpp"
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::interruptions {
@@ -106,9 +106,9 @@ class WholeJob {
 
   std::vector<Outcome> outcomes_of(int trials, Seconds horizon) const {
     std::vector<Outcome> outcomes(trials);
-    tbb::parallel_for(0, trials, [&](int trial) {
-      outcomes[trial] =
-          run_trial(*cluster_, routine_, *work_, horizon, chance_of(context_->seed, trial, trials));
+    engine::for_each_index(trials, [&](std::size_t trial) {
+      outcomes[trial] = run_trial(*cluster_, routine_, *work_, horizon,
+                                  chance_of(context_->seed, static_cast<int>(trial), trials));
     });
     return outcomes;
   }

@@ -1,10 +1,10 @@
 #include "fleet_trials.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
 
 #include <numeric>
 
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::serving {
@@ -111,8 +111,9 @@ Prediction median_trial(const Context& context, const FleetRun& run) {
   std::iota(order.begin(), order.end(), 0);
   if (context.trials > 1) {
     const Context unobserved{context.topology, context.seed, context.shortcuts};
-    tbb::parallel_for(0, context.trials, [&](int trial) {
-      digests[trial] = digest_of(run(unobserved, chance(trial)), cluster, chance(trial));
+    engine::for_each_index(context.trials, [&](std::size_t trial) {
+      const Chance drawn = chance(static_cast<int>(trial));
+      digests[trial] = digest_of(run(unobserved, drawn), cluster, drawn);
     });
     std::ranges::sort(order, {}, [&](int trial) {
       return std::tuple(digests[trial].dropped, digests[trial].mean_latency, trial);

@@ -1,8 +1,7 @@
 // A job through lost nodes, against the formulas of the textbook cases.
 #include <fmt/format.h>
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/engine/random.hpp"
 #include "roofcast/report/json.hpp"
 #include "support.hpp"
@@ -162,9 +161,10 @@ TEST_CASE("every second of a job goes to one cause") {
 }
 
 TEST_CASE("trials give the same bytes on any number of threads, and others with another seed") {
-  const tbb::global_control beyond_the_cores(tbb::global_control::max_allowed_parallelism, 4);
   const auto on = [](int threads, const std::string& seed) {
-    return tbb::task_arena(threads).execute([&] { return report::to_json(predict({spot, best, seed})); });
+    std::string json;
+    engine::with_threads(threads, [&] { json = report::to_json(predict({spot, best, seed})); });
+    return json;
   };
   CHECK(on(1, "seed=1") == on(4, "seed=1"));
   CHECK(on(1, "seed=1") != on(1, "seed=2"));

@@ -1,7 +1,6 @@
 // A fleet that loses replicas.
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
+#include "roofcast/engine/parallel.hpp"
 #include "roofcast/engine/random.hpp"
 #include "roofcast/report/json.hpp"
 #include "toy.hpp"
@@ -114,13 +113,14 @@ TEST_CASE("every request ends, whatever is lost and however the fleet is laid ou
 }
 
 TEST_CASE("a fleet's trials give the same bytes on any number of threads") {
-  const tbb::global_control beyond_the_cores(tbb::global_control::max_allowed_parallelism, 4);
   const auto on = [](int threads) {
-    return tbb::task_arena(threads).execute([] {
-      return report::to_json(
+    std::string json;
+    engine::with_threads(threads, [&] {
+      json = report::to_json(
           predict("count: 200, input_tokens: 8, output_tokens: 50, rate: 10/s",
                   {"cluster.nodes=2", "cluster.spot.mean_lifetime=30 s", "workload.slo.ttft=1 s"}));
     });
+    return json;
   };
   CHECK(on(1) == on(4));
 }

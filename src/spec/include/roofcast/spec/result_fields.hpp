@@ -14,6 +14,7 @@ namespace roofcast {
 struct ResultField {
   std::string path;                                               // dotted, as in `metrics.ttft_s.p99`
   std::variant<std::monostate, bool, double, std::string> value;  // monostate: unknown
+  bool is_finite = true;  // false where it is unknown for being NaN or infinite
 };
 
 // In the order that they are printed. An empty optional, or a number that is not finite, is unknown.

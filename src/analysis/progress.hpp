@@ -1,21 +1,14 @@
-// Parallel loops, without TBB's headers in every file that has one.
+// How far a study of many simulations has come.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
-#include <functional>
+#include <utility>
 
 #include "roofcast/analysis/predict.hpp"
 #include "roofcast/analysis/study.hpp"
 
 namespace roofcast::analysis {
-
-// Starts the items in the order of their index.
-void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work);
-
-// Each item's `work` returns what is to be done with its result. Those are called one at a time, in order.
-void for_each_index_in_order(std::size_t count,
-                             const std::function<std::function<void()>(std::size_t)>& work);
 
 // Counts simulations. Each calls back as it goes too, so that a long one can be cancelled.
 class Progress {
