@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "data/words.hpp"
 #include "roofcast/formats/axes.hpp"
+#include "roofcast/formats/spelling.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -27,7 +31,35 @@ void read_budget(const Field& field, PlanRequest& request) {
     request.budget = field.as<Money>(positive);
 }
 
+bool looks_like_date(const Field& field) {
+  return std::ranges::count_if(field.value().text(), [](char c) { return c == '-' || c == '/'; }) == 2;
+}
+
+std::chrono::sys_days read_day(const Field& field) {
+  const auto text = field.as<std::string>();
+  const auto seconds = data::to_epoch_seconds(text + " 00:00:00");
+  if (!seconds) field.fail(in_quotes(text) + " is not a day", "write it like 2026-03-14");
+  return std::chrono::sys_days(std::chrono::days(static_cast<int>(*seconds / 86'400)));
+}
+
 }  // namespace
+
+std::optional<std::chrono::sys_days> read_plan_start(Fields plan) {
+  const auto start = plan.find("start");
+  return start ? std::optional(read_day(*start)) : std::nullopt;
+}
+
+std::optional<Duration> read_plan_deadline(Fields plan) {
+  const auto deadline = plan.find("deadline");
+  if (!deadline) return std::nullopt;
+  if (!looks_like_date(*deadline)) return deadline->as<Duration>(positive);
+  const auto start = read_plan_start(plan);
+  if (!start)
+    deadline->fail("a date needs a day to count from", "add plan.start, or give a time such as 30 d");
+  const std::chrono::duration<double> left = read_day(*deadline) - *start;
+  if (left.count() <= 0) deadline->fail("it is not after plan.start");
+  return Duration(left.count());
+}
 
 PlanRequest read_plan(Fields plan) {
   constexpr Range node_range = between(1, 1e6);
@@ -39,6 +71,7 @@ PlanRequest read_plan(Fields plan) {
   if (const auto budget = plan.find("budget")) read_budget(*budget, request);
   for (const auto& [key, values] : plan.section("vary").all()) read_axes(key, values, request.vary);
   plan.find("deadline");
+  if (const auto start = plan.find("start")) read_day(*start);
   if (plan.has("slo")) plan.fail("slo", "the SLO belongs to the workload", "move it to workload.slo");
   plan.reject_rest();
   return request;

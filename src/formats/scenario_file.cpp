@@ -89,11 +89,13 @@ void read_expectation(const std::string& path, const Field& field, std::vector<E
               check.equals ? check.equals : earlier->equals, check.origin};
 }
 
-void read_deadline(const std::optional<Field>& of_plan, Scenario& scenario, Notes& notes) {
+void read_deadline(Fields plan, Scenario& scenario, Notes& notes) {
   auto* job = std::get_if<TrainingWorkload>(&scenario.workload);
-  if (of_plan) {
+  if (job == nullptr && plan.has("start"))
+    plan.fail("start", "only a training job has a start", "leave it out");
+  if (const auto of_plan = plan.find("deadline")) {
     if (job == nullptr) of_plan->fail("only a training job has a deadline", "leave it out");
-    const auto deadline = of_plan->as<Duration>(positive);
+    const auto deadline = *read_plan_deadline(plan);
     if (job->deadline.value_or(deadline) != deadline)
       of_plan->fail("workload.deadline gives another", "keep one of them");
     job->deadline = deadline;
@@ -168,7 +170,6 @@ Scenario read_scenario(const Value& document, const Catalog& catalog, std::span<
   const auto trials = fields.find("trials");
   // A deadline is all of a plan that a single run can answer, but the rest is checked.
   read_plan(fields.section("plan"));
-  const auto deadline = fields.section("plan").find("deadline");
   const Field cluster =
       fields.at("cluster", "name a machine, as in 'cluster: aws/p5.48xlarge', or describe one");
   const Field workload =
@@ -182,7 +183,7 @@ Scenario read_scenario(const Value& document, const Catalog& catalog, std::span<
   scenario.cluster = read_cluster(cluster, catalog, notes);
   scenario.workload = read_workload(workload, scenario.cluster, catalog, notes);
   read_trials(trials, scenario, notes);
-  read_deadline(deadline, scenario, notes);
+  read_deadline(fields.section("plan"), scenario, notes);
   assume_sharing(scenario.cluster, is_ideal(scenario));
   if (cluster.value().is_mapping() && !uses_storage(scenario) && !scenario.cluster.storage.size)
     if (const auto storage = Fields(cluster).find("storage"))

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "data/trace_shaping.hpp"
 #include "roofcast/formats/data_files.hpp"
 #include "roofcast/formats/request_trace.hpp"
 #include "roofcast/formats/serving_section.hpp"
@@ -53,8 +54,42 @@ TraceColumns read_columns(Fields fields) {
   return columns;
 }
 
-void load_trace(const Field& file, const TraceColumns& columns, const Catalog& catalog, Traffic& traffic,
-                Notes& notes) {
+// What is made of a trace's arrivals.
+struct Shaping {
+  std::optional<Field> busiest;
+  std::optional<Field> growth;
+};
+
+void shape_trace(const Shaping& shaping, std::string key, const Catalog& catalog, Traffic& traffic,
+                 Notes& notes) {
+  const auto& given = shaping.busiest ? shaping.busiest : shaping.growth;
+  if (!given) return;
+  if (!traffic.trace->has_arrivals || traffic.rate || traffic.concurrency)
+    given->fail("no trace's arrival times are replayed", "leave it out, and set the rate or the concurrency");
+  const RequestTrace* trace = traffic.trace.get();
+  if (shaping.busiest) {
+    const auto length = shaping.busiest->as<Duration>(positive);
+    key += fmt::format("\nbusiest {}", length.value);
+    if (length > trace->duration)
+      notes.warnings.push_back(
+          shaping.busiest->remark("has no effect, as the trace lasts only " + to_string(trace->duration)));
+    else
+      traffic.trace =
+          read_once<RequestTrace>(catalog, key, [&] { return data::busiest_part(*trace, length); });
+    trace = traffic.trace.get();
+  }
+  const double times = shaping.growth ? shaping.growth->as<double>(between(1e-3, 1e4)) : 1;
+  if (times == 1) return;
+  if (times * static_cast<double>(std::max(trace->requests.size(), trace->block_hashes.size() / 4)) >
+      count_range.max)
+    shaping.growth->fail("it makes the trace too large to simulate",
+                         "keep only its peak, as with 'busiest: 1 h'");
+  traffic.trace = read_once<RequestTrace>(catalog, fmt::format("{}\ngrowth {}", key, times),
+                                          [&] { return data::grown(*trace, times); });
+}
+
+void load_trace(const Field& file, const TraceColumns& columns, const Shaping& shaping,
+                const Catalog& catalog, Traffic& traffic, Notes& notes) {
   traffic.trace_file = file.file().string();
   const std::string key =
       fmt::format("{}\n{}\n{}\n{}\n{} {}", traffic.trace_file, columns.arrival, columns.input_tokens,
@@ -62,6 +97,7 @@ void load_trace(const Field& file, const TraceColumns& columns, const Catalog& c
                   columns.tokens_per_hash.value_or(0));
   traffic.trace =
       read_once<RequestTrace>(catalog, key, [&] { return read_request_trace(traffic.trace_file, columns); });
+  shape_trace(shaping, key, catalog, traffic, notes);
   notes.assumptions.insert(notes.assumptions.end(), traffic.trace->notes.begin(), traffic.trace->notes.end());
 }
 
@@ -79,11 +115,14 @@ void read_source(Fields& fields, const Catalog& catalog, Traffic& traffic, Notes
   const auto input = fields.find("input_tokens");
   const auto output = fields.find("output_tokens");
   const TraceColumns columns = read_columns(fields.section("columns"));
+  const Shaping shaping{fields.find("busiest"), fields.find("growth")};
   traffic.count = fields.optional<Count>("count", count_range);
   fields.reject_rest();
   if (!trace) {
     if (fields.has("columns"))
       fields.fail("columns", "there is no trace for it to describe", "add trace: FILE");
+    if (const auto& given = shaping.busiest ? shaping.busiest : shaping.growth)
+      given->fail("there is no trace for it to change", "leave it out, and set the rate or the concurrency");
     const std::string hint = "give count, input_tokens and output_tokens, or a trace";
     traffic.input_tokens = read_lengths(fields.at("input_tokens", hint));
     traffic.output_tokens = read_lengths(fields.at("output_tokens", hint));
@@ -93,7 +132,7 @@ void read_source(Fields& fields, const Catalog& catalog, Traffic& traffic, Notes
   if (const auto& length = input ? input : output)
     length->fail("the trace has its own lengths",
                  "remove it; to name the trace's column, put it under columns");
-  load_trace(*trace, columns, catalog, traffic, notes);
+  load_trace(*trace, columns, shaping, catalog, traffic, notes);
   const auto logged = static_cast<Count>(traffic.trace->requests.size());
   if (traffic.count > logged)
     notes.warnings.push_back(fields.at("count").remark(fmt::format(
@@ -127,7 +166,7 @@ void note_arrivals(const Traffic& traffic, Notes& notes) {
 Traffic read_traffic(const Field& requests, const Catalog& catalog, Notes& notes) {
   Traffic traffic{.origin = requests.origin()};
   if (requests.value().is_scalar()) {
-    load_trace(requests, {}, catalog, traffic, notes);
+    load_trace(requests, {}, {}, catalog, traffic, notes);
     note_arrivals(traffic, notes);
     return traffic;
   }
@@ -149,6 +188,10 @@ Traffic read_traffic(const Field& requests, const Catalog& catalog, Notes& notes
   if (fields.has("speedup") && !replays_times)
     notes.warnings.push_back(
         fields.at("speedup").remark("has no effect, as no trace's arrival times are replayed"));
+  if (replays_times && traffic.speedup > 1)
+    notes.assumptions.emplace_back(
+        "The trace is played faster, which also shortens its bursts (requests.speedup); for more users over "
+        "the same hours, give requests.growth.");
   check_shared_prefix(fields, traffic, notes);
   note_arrivals(traffic, notes);
   return traffic;

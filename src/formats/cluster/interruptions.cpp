@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "failure_log.hpp"
 #include "roofcast/formats/data_files.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/spot_trace.hpp"
+#include "roofcast/formats/text_file.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -93,16 +96,70 @@ Spot read_spot(const Part& part, int nodes, ClusterReading& reading) {
   return spot;
 }
 
+// The log gives whichever figures the user did not.
+Failures read_logged_failures(const Part& part, Fields& fields, ClusterReading& reading) {
+  const Field field = fields.at("log");
+  const auto span = fields.optional<Duration>("span", lifetime_range);
+  const int nodes =
+      fields.at("nodes", "a log does not show the nodes that never failed, so say how many it covers")
+          .as<int>(between(1, most_accelerators));
+  if (part.is_written("mean_time_between"))
+    fields.fail("mean_time_between", "the log gives it", "keep one of log and mean_time_between");
+  const std::filesystem::path file = field.file();
+  const FailureLog log = *read_once<FailureLog>(reading.catalog, file.string(), [&] {
+    return parse_failure_log(read_text_file(file), origin_of(file));
+  });
+  if (span && *span < log.first_to_last)
+    fields.fail("span", "the log's failures are spread over " + to_string(log.first_to_last),
+                "give all of it");
+  if (!span && (log.events < 2 || log.first_to_last == Duration()))
+    field.fail("one moment of failure gives no rate",
+               "add the time that the log covers, as in 'span: 1 year'");
+  // From the first of n events to the last are n - 1 gaps.
+  const Duration covered = span ? *span : log.first_to_last * log.events / (log.events - 1);
+  const int together = static_cast<int>(std::lround(static_cast<double>(log.failures) / log.events));
+  const bool gives_wait = log.outage && !part.is_written("replacement");
+  const Failures failures{
+      .mean_time_between = std::max(Duration(lifetime_range.min), covered * nodes / log.failures),
+      .replacement = gives_wait ? *log.outage
+                                : read_stated(part, fields, "replacement", wait_range,
+                                              "A failed node is replaced in {}", reading),
+      .group = part.is_written("group") ? read_group(fields) : together,
+      .origin = part.field.origin()};
+  // A count of n has a standard deviation of sqrt(n), and 80% lie within 1.28 of those.
+  reading.assume(
+      std::nullopt,
+      fmt::format("A node fails once in {} on average, give or take {:.0f}%{}{}: from {} of {} in {} "
+                  "(cluster.failures.log).",
+                  to_string(failures.mean_time_between), 128 / std::sqrt(log.events),
+                  failures.group > 1 ? fmt::format(", in groups of {}", failures.group) : "",
+                  gives_wait ? ", and is back after " + to_string(*log.outage) : "",
+                  counted(log.failures, "failure"), counted(nodes, "node"), to_string(covered)));
+  return failures;
+}
+
 Failures read_failures(const Part& part, ClusterReading& reading) {
   Fields fields = part.fields();
-  const Failures failures{.mean_time_between = read_stated(part, fields, "mean_time_between", lifetime_range,
-                                                           "A node fails once in {} on average", reading),
-                          .replacement = read_stated(part, fields, "replacement", wait_range,
-                                                     "A failed node is replaced in {}", reading),
-                          .group = read_group(fields),
-                          .origin = part.field.origin()};
+  for (const std::string_view key : {"mean_time_between", "replacement", "group", "log", "nodes", "span"})
+    fields.find(key);
   fields.reject_rest();
-  return failures;
+  if (fields.has("log")) return read_logged_failures(part, fields, reading);
+  for (const std::string_view key : {"nodes", "span"})
+    if (fields.has(key)) fields.fail(key, "there is no log for it to describe", "add log: FILE");
+  return {.mean_time_between = read_stated(part, fields, "mean_time_between", lifetime_range,
+                                           "A node fails once in {} on average", reading),
+          .replacement = read_stated(part, fields, "replacement", wait_range,
+                                     "A failed node is replaced in {}", reading),
+          .group = read_group(fields),
+          .origin = part.field.origin()};
+}
+
+void reject_bare_log(const std::optional<Field>& field) {
+  if (!field) return;
+  const std::string extension = folded(std::filesystem::path(field->value().text()).extension().string());
+  if (extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".log")
+    field->fail("a log of failures needs the number of nodes that it covers",
+                fmt::format("write {{log: {}, nodes: N}}", field->value().text()));
 }
 
 }  // namespace
@@ -123,6 +180,7 @@ void read_interruptions(Fields& fields, std::string_view machine, int nodes, Clu
   const std::string_view cloud = spot_cloud(machine, catalog);
   if (const auto part = resolve_over(fields.find("spot"), Section::spot, cloud, catalog))
     cluster.spot = read_spot(*part, nodes + cluster.spares, reading);
+  reject_bare_log(fields.find("failures"));
   if (const auto part = resolve_over(fields.find("failures"), Section::failures, "typical", catalog))
     cluster.failures = read_failures(*part, reading);
 

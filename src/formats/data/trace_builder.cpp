@@ -27,6 +27,10 @@ constexpr auto known_layouts = std::to_array<TraceLayout>({
     {"splitwise-sim trace", "arrival_timestamp", "prompt_size", "token_size", 1},
     {"LLMServingSim trace", "arrival_time_ns", "input_toks", "output_toks", 1e-9},
     {"LLMServingSim vLLM log", "arrival_time", "input_toks", "output_toks", 1},
+    {"log of requests", "time", "input_tokens", "output_tokens"},
+    {"log of requests", "timestamp", "input_tokens", "output_tokens"},
+    {"log of requests", "time", "prompt_tokens", "completion_tokens"},
+    {"log of requests", "timestamp", "prompt_tokens", "completion_tokens"},
 });
 
 // SplitMix64's finaliser, over the hash so far and the next item.

@@ -1,4 +1,4 @@
-#include "roofcast/formats/serving_benchmark.hpp"
+#include "serving_benchmark.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -38,7 +38,8 @@ void check_all_answered(const tools::Record& result) {
     throw InputError(
         result.origin,
         fmt::format("{} of its requests got no answer, so its times are not those of the traffic", failed),
-        "find out why, and run it again");
+        "look for errors in the server's log; if the model ended them at once, run it again with "
+        "--ignore-eos");
 }
 
 }  // namespace
@@ -61,9 +62,12 @@ std::optional<ServingBenchmark> parse_serving_benchmark(std::string_view text,
   ServingBenchmark benchmark{result.text("model_id"), requests_of(result, file)};
   if (benchmark.requests.find("rate") == nullptr)
     benchmark.measured.push_back({"metrics.output_tokens_per_s", rate, origin});
-  for (const std::string_view name : {"tpot", "ttft"})
+  for (const std::string_view name : {"tpot", "ttft"}) {
     if (const double time = result.number_or(fmt::format("mean_{}_ms", name), 0); time > 0)
       benchmark.measured.push_back({fmt::format("metrics.{}_s.mean", name), time * 1e-3, origin});
+    if (const double time = result.number_or(fmt::format("p99_{}_ms", name), 0); time > 0)
+      benchmark.tails.push_back({fmt::format("metrics.{}_s.p99", name), time * 1e-3, origin});
+  }
   if (benchmark.measured.empty()) result.fail("it has neither 'mean_tpot_ms' nor 'mean_ttft_ms'");
   return benchmark;
 }

@@ -11,6 +11,7 @@ struct ServingBenchmark {
   std::string model;
   Value requests;  // a serving workload's, which reads the lengths from the same file
   std::vector<Measurement> measured;
+  std::vector<Measurement> tails;
 };
 
 // Empty where the text is no such result. Throws InputError where it is one, and is damaged.

@@ -1,0 +1,86 @@
+#include "failure_log.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "../data/words.hpp"
+#include "roofcast/formats/table.hpp"
+
+namespace roofcast::formats {
+namespace {
+
+constexpr double one_event_s = 60;
+// `TimeStart` and `TimeEnd` are those of `sacctmgr show event`.
+constexpr auto failure_columns = std::to_array<std::string_view>(
+    {"start", "start_time", "TimeStart", "failed_at", "failed", "down", "timestamp", "time", "date"});
+constexpr auto repair_columns = std::to_array<std::string_view>(
+    {"end", "end_time", "TimeEnd", "repaired_at", "repaired", "resolved_at", "resolved", "back", "up"});
+
+double moment_in(const Table& table, std::size_t column) {
+  const std::string text(table.text(column));
+  auto seconds = data::to_epoch_seconds(text);
+  if (!seconds) seconds = data::to_epoch_seconds(text + " 00:00:00");
+  if (!seconds)
+    throw InputError(
+        table.origin(),
+        fmt::format("'{}' holds {}, which is not a date", table.header()[column], data::excerpt(text)),
+        "write it like 2025-03-14 09:30:00");
+  return static_cast<double>(*seconds);
+}
+
+// Empty for a node that is still down.
+std::optional<double> outage_in(const Table& table, std::size_t end_column, double start) {
+  const std::string end = data::lower_case(table.cell(end_column));
+  if (end.empty() || end == "unknown" || end == "none") return std::nullopt;
+  const double outage = moment_in(table, end_column) - start;
+  if (outage < 0) throw InputError(table.origin(), "this failure ends before it starts", "correct the row");
+  return outage;
+}
+
+FailureLog summary_of(Table& table, std::size_t start_column, const Origin& origin) {
+  std::optional<std::size_t> end_column;
+  for (const std::string_view name : repair_columns)
+    if (!end_column) end_column = table.column(name);
+  std::vector<double> starts;
+  double down = 0;
+  int ended = 0;
+  bool has_times = false;
+  while (table.next_row()) {
+    starts.push_back(moment_in(table, start_column));
+    has_times = has_times || table.text(start_column).find(':') != std::string_view::npos;
+    if (const auto outage = end_column ? outage_in(table, *end_column, starts.back()) : std::nullopt) {
+      down += *outage;
+      ++ended;
+    }
+  }
+  if (starts.empty())
+    throw InputError(origin, "it lists no failure", "give mean_time_between, or 'failures: typical'");
+  std::ranges::sort(starts);
+  FailureLog log{.failures = static_cast<int>(starts.size()),
+                 .first_to_last = Duration(starts.back() - starts.front())};
+  // Days alone show neither which nodes failed together, nor how long they were away.
+  if (ended > 0 && has_times) log.outage = Duration(down / ended);
+  double event_start = 0;
+  for (const double start : starts) {
+    if (log.events > 0 && has_times && start - event_start <= one_event_s) continue;
+    event_start = start;
+    ++log.events;
+  }
+  return log;
+}
+
+}  // namespace
+
+FailureLog parse_failure_log(std::string_view text, const Origin& origin) {
+  for (const std::string_view name : failure_columns)
+    if (auto table = Table::find(text, origin, {name}))
+      return summary_of(*table, *table->column(name), origin);
+  throw InputError(origin, "no column says when each node failed",
+                   fmt::format("name it one of {}", fmt::join(failure_columns, ", ")));
+}
+
+}  // namespace roofcast::formats
