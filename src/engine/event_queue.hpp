@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
+#include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -32,14 +34,14 @@ class EventQueue {
     return heap_.front();
   }
 
-  void push(const Event& event) {
-    if (std::exchange(vacant_, false)) {
-      fill_top(event);
-      return;
-    }
-    heap_.emplace_back();
-    raise(event, heap_.size() - 1);
+  // Returns the event's ticket, by which its subject tells it from those that have gone stale.
+  std::uint64_t schedule(Seconds due, Tag subject, EventKind kind) {
+    assert(std::isfinite(due));
+    push({kind, due, take_ticket(), subject});
+    return tickets_;
   }
+  // One that no event has.
+  std::uint64_t take_ticket() { return ++tickets_; }
 
   void pop() {
     close_up();
@@ -58,6 +60,15 @@ class EventQueue {
   static bool before(const Event& a, const Event& b) {
     return std::bit_cast<std::uint64_t>(a.due) <
            std::bit_cast<std::uint64_t>(b.due) + static_cast<std::uint64_t>(a.ticket < b.ticket);
+  }
+
+  void push(const Event& event) {
+    if (std::exchange(vacant_, false)) {
+      fill_top(event);
+      return;
+    }
+    heap_.emplace_back();
+    raise(event, heap_.size() - 1);
   }
 
   void close_up() {
@@ -87,6 +98,7 @@ class EventQueue {
 
   std::vector<Event> heap_;
   bool vacant_ = false;
+  std::uint64_t tickets_ = 0;
 };
 
 }  // namespace roofcast::engine

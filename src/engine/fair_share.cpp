@@ -1,4 +1,4 @@
-#include "roofcast/engine/fair_share.hpp"
+#include "fair_share.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -18,7 +18,7 @@ bool above(double share, double other) { return share > other * (1 + 1e-13); }
 }  // namespace
 
 // With no slope, what is left of its users takes next to none of it.
-double FairShare::Supply::full_at() const { return slope > 0 ? spare / slope : unknown; }
+double FairShare::Vessel::full_at() const { return slope > 0 ? spare / slope : unknown; }
 
 // On a tie, a claim's own ceiling is its limit.
 bool FairShare::Stop::operator>(const Stop& other) const {
@@ -28,16 +28,16 @@ bool FairShare::Stop::operator>(const Stop& other) const {
 
 ResourceId FairShare::add_resource(double capacity) {
   assert(capacity > 0);
-  supplies_.push_back({.capacity = capacity});
-  return static_cast<ResourceId>(supplies_.size() - 1);
+  vessels_.push_back({.capacity = capacity});
+  return static_cast<ResourceId>(vessels_.size() - 1);
 }
 
 void FairShare::set_capacity(ResourceId id, double capacity) {
   assert(capacity > 0);
-  Supply& supply = supplies_[id];
-  for (const User& user : supply.users) withdraw(claims_[user.claim]);
-  supply.capacity = capacity;
-  for (const User& user : supply.users) {
+  Vessel& vessel = vessels_[id];
+  for (const User& user : vessel.users) withdraw(claims_[user.claim]);
+  vessel.capacity = capacity;
+  for (const User& user : vessel.users) {
     offer(claims_[user.claim]);
     if (claims_[user.claim].share != unknown) make_seed(user.claim);
   }
@@ -50,7 +50,7 @@ void FairShare::add(ClaimId id, std::span<const Demand> demands, double top_rate
   claim.uses.clear();
   for (const Demand& demand : demands) {
     if (demand.amount <= 0) continue;
-    std::vector<User>& users = supplies_[demand.resource].users;
+    std::vector<User>& users = vessels_[demand.resource].users;
     claim.uses.push_back({demand.resource, static_cast<std::uint32_t>(users.size()), demand.amount,
                           demand.amount * demand.flows});
     users.push_back({id, static_cast<std::uint32_t>(claim.uses.size() - 1)});
@@ -68,12 +68,12 @@ void FairShare::remove(ClaimId id) {
   withdraw(claim);
   claim.active = false;
   for (const Use& use : claim.uses) {
-    Supply& supply = supplies_[use.resource];
-    const User moved = supply.users.back();
-    supply.users[use.place] = moved;
+    Vessel& vessel = vessels_[use.resource];
+    const User moved = vessel.users.back();
+    vessel.users[use.place] = moved;
     claims_[moved.claim].uses[moved.use].place = use.place;
-    supply.users.pop_back();
-    if (supply.users.empty()) supply.offered = 0;  // sheds rounding errors
+    vessel.users.pop_back();
+    if (vessel.users.empty()) vessel.offered = 0;  // sheds rounding errors
   }
 }
 
@@ -82,21 +82,21 @@ void FairShare::offer(Claim& claim) {
   claim.ceiling_limit = no_resource;
   double dominant = 0;
   for (const Use& use : claim.uses) {
-    const double capacity = supplies_[use.resource].capacity;
+    const double capacity = vessels_[use.resource].capacity;
     dominant = std::max(dominant, use.amount / capacity);
     if (use.load * claim.ceiling <= capacity) continue;
     claim.ceiling = capacity / use.load;
     claim.ceiling_limit = use.resource;
   }
   claim.pace = dominant > 0 ? 1 / dominant : 0;
-  for (const Use& use : claim.uses) supplies_[use.resource].offered += use.load * claim.ceiling;
+  for (const Use& use : claim.uses) vessels_[use.resource].offered += use.load * claim.ceiling;
 }
 
 void FairShare::withdraw(const Claim& claim) {
   for (const Use& use : claim.uses) {
-    Supply& supply = supplies_[use.resource];
-    if (supply.contended() && !std::exchange(supply.relieved, true)) relieved_.push_back(use.resource);
-    supply.offered -= use.load * claim.ceiling;
+    Vessel& vessel = vessels_[use.resource];
+    if (vessel.contended() && !std::exchange(vessel.relieved, true)) relieved_.push_back(use.resource);
+    vessel.offered -= use.load * claim.ceiling;
   }
 }
 
@@ -110,10 +110,10 @@ std::span<const ClaimId> FairShare::settle() {
   changed_.clear();
   level_ = 0;
   for (const ResourceId id : relieved_) {
-    Supply& supply = supplies_[id];
-    supply.relieved = false;
-    if (supply.contended()) continue;
-    for (const User& user : supply.users)
+    Vessel& vessel = vessels_[id];
+    vessel.relieved = false;
+    if (vessel.contended()) continue;
+    for (const User& user : vessel.users)
       if (claims_[user.claim].limit == id) make_seed(user.claim);
   }
   for (const ClaimId id : seeds_) {
@@ -123,7 +123,7 @@ std::span<const ClaimId> FairShare::settle() {
     if (!claim.rising) freeze(id, claim.top_share(), claim.ceiling, claim.ceiling_limit);
   }
   for (const ResourceId id : relieved_)
-    if (supplies_[id].contended()) open(id);
+    if (vessels_[id].contended()) open(id);
   seeds_.clear();
   relieved_.clear();
 
@@ -135,17 +135,17 @@ std::span<const ClaimId> FairShare::settle() {
     if (stop.is_claim)
       reach_claim(stop.id);
     else
-      reach_supply(stop.id);
+      reach_vessel(stop.id);
   }
   return changed_;
 }
 
 void FairShare::open(ResourceId id) {
-  Supply& supply = supplies_[id];
-  if (supply.rising > 0) return;
-  supply.spare = supply.capacity;
-  supply.slope = 0;
-  for (const User& user : supply.users) {
+  Vessel& vessel = vessels_[id];
+  if (vessel.rising > 0) return;
+  vessel.spare = vessel.capacity;
+  vessel.slope = 0;
+  for (const User& user : vessel.users) {
     Claim& claim = claims_[user.claim];
     const double load = claim.uses[user.use].load;
     if (!claim.rising && above(claim.share, level_)) {
@@ -153,18 +153,18 @@ void FairShare::open(ResourceId id) {
       add_stop({std::min(claim.share, claim.top_share()), user.claim, true});
     }
     if (claim.rising) {
-      ++supply.rising;
-      supply.slope += load * claim.pace;
+      ++vessel.rising;
+      vessel.slope += load * claim.pace;
     } else {
-      supply.spare -= load * claim.rate;
+      vessel.spare -= load * claim.rate;
     }
   }
-  if (supply.rising > 0) add_stop({supply.full_at(), id});
+  if (vessel.rising > 0) add_stop({vessel.full_at(), id});
 }
 
 void FairShare::open_all(const Claim& claim) {
   for (const Use& use : claim.uses)
-    if (supplies_[use.resource].contended()) open(use.resource);
+    if (vessels_[use.resource].contended()) open(use.resource);
 }
 
 void FairShare::add_stop(Stop stop) {
@@ -181,7 +181,7 @@ void FairShare::reach_claim(ClaimId id) {
     freeze(id, claim.top_share(), claim.ceiling, claim.ceiling_limit);
     return;
   }
-  const Supply& limit = supplies_[claim.limit];
+  const Vessel& limit = vessels_[claim.limit];
   if (limit.rising == 0 || !above(limit.full_at(), claim.share)) {
     freeze(id, claim.share, claim.rate, claim.limit);
     return;
@@ -192,14 +192,14 @@ void FairShare::reach_claim(ClaimId id) {
 }
 
 // The share at which a resource fills only rises as others freeze, so a stale stop is simply put back.
-void FairShare::reach_supply(ResourceId id) {
-  const Supply& supply = supplies_[id];
-  if (supply.rising == 0) return;
-  if (above(supply.full_at(), level_)) {
-    add_stop({supply.full_at(), id});
+void FairShare::reach_vessel(ResourceId id) {
+  const Vessel& vessel = vessels_[id];
+  if (vessel.rising == 0) return;
+  if (above(vessel.full_at(), level_)) {
+    add_stop({vessel.full_at(), id});
     return;
   }
-  for (const User& user : supply.users) {
+  for (const User& user : vessel.users) {
     const Claim& claim = claims_[user.claim];
     if (!claim.rising) continue;
     const bool sooner = above(claim.share, level_);
@@ -218,17 +218,17 @@ void FairShare::freeze(ClaimId id, double share, double rate, ResourceId limit) 
   if (!claim.rising) return;
   claim.rising = false;
   for (const Use& use : claim.uses) {
-    Supply& supply = supplies_[use.resource];
-    if (supply.rising == 0) continue;
-    --supply.rising;
-    supply.spare -= use.load * rate;
-    supply.slope -= use.load * claim.pace;
+    Vessel& vessel = vessels_[use.resource];
+    if (vessel.rising == 0) continue;
+    --vessel.rising;
+    vessel.spare -= use.load * rate;
+    vessel.slope -= use.load * claim.pace;
   }
 }
 
 double FairShare::load(ResourceId id) const {
   double sum = 0;
-  for (const User& user : supplies_[id].users)
+  for (const User& user : vessels_[id].users)
     sum += claims_[user.claim].uses[user.use].load * rate(user.claim);
   return sum;
 }

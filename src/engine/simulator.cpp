@@ -2,66 +2,33 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <limits>
 #include <utility>
 
+#include "blames.hpp"
 #include "cause_sums.hpp"
 #include "event_queue.hpp"
+#include "fair_share.hpp"
+#include "launch.hpp"
 #include "ledger.hpp"
-#include "roofcast/engine/fair_share.hpp"
-#include "successors.hpp"
+#include "supply_watch.hpp"
 #include "task.hpp"
 
 namespace roofcast::engine {
 namespace {
 
-constexpr std::size_t least_sweep = 256;
-constexpr double least_flows = 1e-9;  // less is what rounding leaves of none
-
-struct Blame {
-  Cause resource_cause = Cause::compute;
-  Cause user_cause = Cause::compute;
-  int users = 0;  // running tasks that take the blame
-};
-
-// A supply is followed only while tasks use it, so that it never keeps a run going.
-struct Watched {
-  Supply supply;
-  std::vector<TaskId> users;
-  double flows = 0;          // of those users
-  std::uint64_t ticket = 0;  // of its one live event
-  Seconds due = 0;
-};
+constexpr std::size_t least_sweep = 256;  // events, below which stale ones are left in the queue
 
 }  // namespace
-
-// An event graph being run.
-struct Launch {
-  explicit Launch(const EventGraph& launched)
-      : graph(&launched),
-        successors(launched),
-        waiting(count_predecessors(launched)),
-        records(launched.nodes().size()),
-        unfinished(launched.nodes().size()) {}
-
-  const EventGraph* graph;
-  Successors successors;
-  std::vector<std::uint32_t> waiting;
-  std::vector<Record> records;
-  std::size_t unfinished;
-};
 
 class Simulator::Run {
  public:
   explicit Run(std::span<const Owner> owners) : ledger(owners) {}
 
   ResourceId add_resource(const Resource& resource) {
-    blames.push_back({.resource_cause = resource.cause});
+    blames.add_resource(resource.cause);
     const ResourceId id = shares.add_resource(resource.capacity);
-    if (!resource.terms) return id;
-    watched_.resize(id + 1);
-    watched_[id] = std::make_unique<Watched>(Watched{Supply(resource)});
+    if (resource.terms) supplies_.add(id, resource);
     return id;
   }
 
@@ -73,8 +40,8 @@ class Simulator::Run {
   }
 
   TaskId start(const Work& work, std::span<const OwnerId> owners, Tag tag) {
-    const TaskId id = take_slot();
-    Task& task = *tasks_[id];
+    const TaskId id = tasks_.take();
+    Task& task = tasks_[id];
     task.own_work = work;
     task.own_owners.assign(owners.begin(), owners.end());
     task.work = &task.own_work;
@@ -86,39 +53,36 @@ class Simulator::Run {
   }
 
   double progress(TaskId id) const {
-    const Task& task = *tasks_[id];
+    const Task& task = tasks_[id];
     assert(task.ticket != 0);
     return task.working ? std::min(1.0, task.done + task.rate * task.time_worked(now)) : 0;
   }
 
   void cancel(TaskId id) {
-    assert(tasks_[id]->ticket != 0);
+    assert(tasks_[id].ticket != 0);
     retire(id);
   }
 
-  std::uint64_t schedule(Seconds due, Tag subject, EventKind kind) {
-    assert(due >= now && std::isfinite(due));
-    if (events_.size() >= sweep_at_) drop_stale_events();
-    events_.push({kind, due, ++tickets_, subject});
-    return tickets_;
-  }
+  void set_timer(Seconds at, Tag tag) { events_.schedule(std::max(now, at), tag, EventKind::timer); }
 
   void run(Driver& driver) {
     // Rates are solved once for all the events of an instant.
     while (true) {
+      if (events_.size() >= sweep_at_) drop_stale_events();
       while (!events_.empty() && is_stale(events_.first())) drop_first_event();
-      if ((!shares.settled() || meters_stale_) && (events_.empty() || events_.first().due > now)) {
+      if ((!shares.settled() || !supplies_.settled()) && (events_.empty() || events_.first().due > now)) {
         settle();
         continue;
       }
       if (events_.empty()) break;
       const Event event = events_.first();
       events_.pop();
+      assert(event.due >= now);
       now = event.due;
       if (event.kind == EventKind::timer)
         driver.on_timer(event.subject);
       else if (event.kind == EventKind::supply_change)
-        change_supply(static_cast<ResourceId>(event.subject));
+        supplies_.on_change(static_cast<ResourceId>(event.subject), now);
       else if (event.kind == EventKind::latency_over)
         begin_work(static_cast<TaskId>(event.subject));
       else
@@ -129,41 +93,31 @@ class Simulator::Run {
 
   void settle() {
     for (const TaskId id : shares.settle()) {
-      Task& task = *tasks_[id];
+      Task& task = tasks_[id];
       task.catch_up(now);
       const ResourceId limit = shares.limit(id);
-      const Watched* shared = watched(limit);
-      task.rivals_share = shared ? shared->supply.rivals_share(shared->flows) : 0;
+      task.rivals_share = supplies_.rivals_share(limit);
       task.limited_by.reset();
-      if (limit != no_resource)
-        task.limited_by = blames[limit].users > 0 ? blames[limit].user_cause : blames[limit].resource_cause;
+      if (limit != no_resource) task.limited_by = blames.cause_of(limit);
       if (task.rate == shares.rate(id)) continue;
       task.rate = shares.rate(id);
-      task.ticket = schedule(task.due(), id, EventKind::work_done);
+      task.ticket = events_.schedule(task.due(), id, EventKind::work_done);
     }
-    meters_stale_ = false;
-    for (const ResourceId id : metered_) {
-      watched_[id]->supply.meter(now, shares.load(id));
-      await_change(id);
-    }
-    for (const ResourceId id : metered_) apply_capacity(id);
-    std::erase_if(metered_, [&](ResourceId id) { return watched_[id]->users.empty(); });
+    supplies_.settle(now);
   }
 
   Seconds now = 0;
   FairShare shares;
-  std::vector<Blame> blames;  // by resource
+  Blames blames;
   Ledger ledger;
   std::function<void(ResourceId, double)> use_listener;
   bool is_observed = false;  // by that listener, or by the ledger's witness
 
  private:
   bool is_stale(const Event& event) const {
-    if (event.kind == EventKind::supply_change) {
-      const Watched& shared = *watched_[event.subject];
-      return shared.ticket != event.ticket || shared.users.empty();
-    }
-    return event.kind != EventKind::timer && tasks_[event.subject]->ticket != event.ticket;
+    if (event.kind == EventKind::supply_change) return supplies_.is_stale(event);
+    return event.kind != EventKind::timer &&
+           tasks_[static_cast<TaskId>(event.subject)].ticket != event.ticket;
   }
 
   void drop_first_event() {
@@ -173,8 +127,7 @@ class Simulator::Run {
   }
 
   void forget(const Event& stale) {
-    if (stale.kind == EventKind::supply_change && watched_[stale.subject]->ticket == stale.ticket)
-      watched_[stale.subject]->ticket = 0;
+    if (stale.kind == EventKind::supply_change) supplies_.forget(stale);
   }
 
   // Each change in a long task's rate leaves an event in the far future.
@@ -187,95 +140,9 @@ class Simulator::Run {
     sweep_at_ = 2 * events_.size() + least_sweep;
   }
 
-  Watched* watched(ResourceId id) const { return id < watched_.size() ? watched_[id].get() : nullptr; }
-
-  void await_change(ResourceId id) {
-    Watched& shared = *watched_[id];
-    const Seconds due = shared.supply.next_change();
-    if (shared.users.empty() || (shared.ticket != 0 && due == shared.due)) return;
-    shared.due = due;
-    shared.ticket = std::isfinite(due) ? schedule(std::max(due, now), id, EventKind::supply_change) : 0;
-  }
-
-  void apply_capacity(ResourceId id) {
-    const double capacity = watched_[id]->supply.capacity(watched_[id]->flows);
-    if (capacity != shares.capacity(id)) shares.set_capacity(id, capacity);
-  }
-
-  void follow_rivals(ResourceId id) {
-    Watched& shared = *watched_[id];
-    if (!shared.supply.follow_rivals(now)) return;
-    apply_capacity(id);
-    for (const TaskId user : shared.users) {
-      Task& task = *tasks_[user];
-      task.catch_up(now);
-      choose_gate(task);
-      if (task.rate > 0) task.ticket = schedule(task.due(), user, EventKind::work_done);
-    }
-  }
-
-  void change_supply(ResourceId id) {
-    watched_[id]->ticket = 0;
-    follow_rivals(id);
-    if (watched_[id]->supply.is_metered())
-      meters_stale_ = true;
-    else
-      await_change(id);
-  }
-
-  // The turns of several resources are taken to line up, so the one that is open least decides.
-  void choose_gate(Task& task) const {
-    task.gate.reset();
-    for (const Demand& demand : task.work->demands) {
-      const Watched* shared = watched(demand.resource);
-      if (!shared || !shared->supply.gate()) continue;
-      const Gate& gate = *shared->supply.gate();
-      if (!task.gate || gate.open / gate.period < task.gate->open / task.gate->period) task.gate = gate;
-    }
-  }
-
-  void enter_supplies(TaskId id) {
-    Task& task = *tasks_[id];
-    for (const Demand& demand : task.work->demands) {
-      Watched* shared = watched(demand.resource);
-      if (!shared) continue;
-      follow_rivals(demand.resource);
-      shared->users.push_back(id);
-      if (demand.amount > 0) shared->flows += demand.flows;
-      apply_capacity(demand.resource);
-      if (!shared->supply.is_metered())
-        await_change(demand.resource);
-      else if (std::ranges::find(metered_, demand.resource) == metered_.end())
-        metered_.push_back(demand.resource);
-    }
-    choose_gate(task);
-  }
-
-  void leave_supplies(TaskId id) {
-    for (const Demand& demand : tasks_[id]->work->demands) {
-      Watched* shared = watched(demand.resource);
-      if (!shared) continue;
-      std::erase(shared->users, id);
-      if (demand.amount > 0) shared->flows -= demand.flows;
-      if (shared->flows < least_flows) shared->flows = 0;
-      apply_capacity(demand.resource);
-      meters_stale_ = meters_stale_ || shared->supply.is_metered();
-    }
-  }
-
-  TaskId take_slot() {
-    if (free_.empty()) {
-      tasks_.push_back(std::make_unique<Task>());
-      return static_cast<TaskId>(tasks_.size() - 1);
-    }
-    const TaskId id = free_.back();
-    free_.pop_back();
-    return id;
-  }
-
   void start_node(Launch& launch, NodeId node, const Record* released_by) {
-    const TaskId id = take_slot();
-    Task& task = *tasks_[id];
+    const TaskId id = tasks_.take();
+    Task& task = tasks_[id];
     const EventGraph::Node& planned = launch.graph->nodes()[node];
     task.work = &launch.graph->work(planned.work);
     task.owners = launch.graph->owners(planned.work);
@@ -287,7 +154,7 @@ class Simulator::Run {
   }
 
   void begin(TaskId id, const Record* released_by) {
-    Task& task = *tasks_[id];
+    Task& task = tasks_[id];
     task.started = now;
     task.working = false;
     task.done = 0;
@@ -295,16 +162,16 @@ class Simulator::Run {
     task.alone = total_of(task.work->alone);
     task.ledger_mark = ledger.begin(task.owners, task.work->role, now, released_by);
     if (task.work->latency > 0)
-      task.ticket = schedule(now + task.work->latency, id, EventKind::latency_over);
+      task.ticket = events_.schedule(now + task.work->latency, id, EventKind::latency_over);
     else
       begin_work(id);
   }
 
   void begin_work(TaskId id) {
-    Task& task = *tasks_[id];
+    Task& task = tasks_[id];
     if (task.alone == 0 &&
         std::ranges::none_of(task.work->demands, [](const Demand& d) { return d.amount > 0; })) {
-      task.ticket = schedule(now, id, EventKind::work_done);
+      task.ticket = events_.schedule(now, id, EventKind::work_done);
       return;
     }
     task.working = true;
@@ -313,24 +180,16 @@ class Simulator::Run {
     if (task.work->demands.empty()) {  // nothing can slow it
       task.gate.reset();
       task.rate = 1 / task.alone;
-      task.ticket = schedule(task.due(), id, EventKind::work_done);
+      task.ticket = events_.schedule(task.due(), id, EventKind::work_done);
       return;
     }
     task.has_claim = true;
     task.rate = 0;
-    task.ticket = ++tickets_;  // settle() gives it an event
-    count_blame(*task.work, 1);
-    if (!watched_.empty()) enter_supplies(id);
+    task.ticket = events_.take_ticket();  // settle() gives it an event
+    blames.enter(*task.work);
+    if (!supplies_.empty()) supplies_.enter(id, now);
     shares.add(id, task.work->demands,
                task.alone > 0 ? 1 / task.alone : std::numeric_limits<double>::infinity());
-  }
-
-  void count_blame(const Work& work, int change) {
-    if (!work.blame) return;
-    for (const Demand& demand : work.demands) {
-      blames[demand.resource].users += change;
-      if (change > 0) blames[demand.resource].user_cause = *work.blame;
-    }
   }
 
   [[gnu::noinline]] void tell_of(const Task& task) const {
@@ -345,23 +204,22 @@ class Simulator::Run {
   }
 
   void retire(TaskId id) {
-    Task& task = *tasks_[id];
+    Task& task = tasks_[id];
     if (task.working) task.catch_up(now);
     if (task.has_claim) {
       shares.remove(id);
-      if (!watched_.empty()) leave_supplies(id);
-      count_blame(*task.work, -1);
+      if (!supplies_.empty()) supplies_.leave(id);
+      blames.leave(*task.work);
     }
     if (is_observed) [[unlikely]]
       tell_of(task);
     ledger.end(task.owners, task.ledger_mark, task.started, now, task.spent(now));
-    task.ticket = 0;
-    free_.push_back(id);
+    tasks_.give_back(id);
   }
 
   void finish(TaskId id, Driver& driver) {
     retire(id);
-    const Task& task = *tasks_[id];
+    const Task& task = tasks_[id];
     const Tag tag = task.tag;  // the slot may be reused from here on
     if (task.launch) finish_node(*task.launch, task.node, task.delays);
     if (tag != no_tag) driver.on_finish(tag);
@@ -378,12 +236,8 @@ class Simulator::Run {
 
   EventQueue events_;
   std::size_t sweep_at_ = least_sweep;
-  std::uint64_t tickets_ = 0;
-  std::vector<std::unique_ptr<Task>> tasks_;  // a task points into itself, so it must not move
-  std::vector<TaskId> free_;
-  std::vector<std::unique_ptr<Watched>> watched_;  // by resource, up to the last that has terms
-  std::vector<ResourceId> metered_;                // those with credits that are in use, or just were
-  bool meters_stale_ = false;
+  TaskSlots tasks_;
+  SupplyWatch supplies_{shares, tasks_, events_};
   std::vector<std::unique_ptr<Launch>> launches_;
 };
 
@@ -396,7 +250,7 @@ Simulator::~Simulator() = default;
 
 ResourceId Simulator::add_resource(const Resource& resource) { return run_->add_resource(resource); }
 
-std::size_t Simulator::resource_count() const { return run_->blames.size(); }
+std::size_t Simulator::resource_count() const { return run_->blames.resource_count(); }
 
 void Simulator::set_capacity(ResourceId resource, double capacity) {
   run_->shares.set_capacity(resource, capacity);
@@ -412,9 +266,7 @@ double Simulator::progress(TaskId task) const { return run_->progress(task); }
 
 void Simulator::cancel(TaskId task) { run_->cancel(task); }
 
-void Simulator::set_timer(Seconds at, Tag tag) {
-  run_->schedule(std::max(run_->now, at), tag, EventKind::timer);
-}
+void Simulator::set_timer(Seconds at, Tag tag) { run_->set_timer(at, tag); }
 
 void Simulator::on_use(std::function<void(ResourceId, double)> listener) {
   run_->use_listener = std::move(listener);

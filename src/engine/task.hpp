@@ -2,18 +2,18 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "cause_sums.hpp"
+#include "launch.hpp"
 #include "ledger.hpp"
-#include "roofcast/engine/event_graph.hpp"
+#include "roofcast/engine/simulator.hpp"
 #include "supply.hpp"
 
 namespace roofcast::engine {
-
-struct Launch;
 
 struct Task {
   const Work* work = nullptr;  // in its graph, or `own_work`
@@ -74,6 +74,32 @@ struct Task {
     done += gained;
     updated = now;
   }
+};
+
+// A finished task's slot, with the memory that it holds, goes to a later one.
+class TaskSlots {
+ public:
+  Task& operator[](TaskId id) { return *tasks_[id]; }
+  const Task& operator[](TaskId id) const { return *tasks_[id]; }
+
+  TaskId take() {
+    if (free_.empty()) {
+      tasks_.push_back(std::make_unique<Task>());
+      return static_cast<TaskId>(tasks_.size() - 1);
+    }
+    const TaskId id = free_.back();
+    free_.pop_back();
+    return id;
+  }
+
+  void give_back(TaskId id) {
+    tasks_[id]->ticket = 0;
+    free_.push_back(id);
+  }
+
+ private:
+  std::vector<std::unique_ptr<Task>> tasks_;  // a task points into itself, so it must not move
+  std::vector<TaskId> free_;
 };
 
 }  // namespace roofcast::engine

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "../../benchmarks/flows/on_engine.hpp"
+#include "../../src/engine/fair_share.hpp"
 #include "plain_solver.hpp"
-#include "roofcast/engine/fair_share.hpp"
 #include "support/catch.hpp"
 
 namespace roofcast::flows {

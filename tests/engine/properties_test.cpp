@@ -1,8 +1,8 @@
 // Seeded random loads: the fast engine against the plain solver, and against conservation laws.
 #include <map>
 
+#include "../../src/engine/fair_share.hpp"
 #include "plain_solver.hpp"
-#include "roofcast/engine/fair_share.hpp"
 #include "roofcast/engine/random.hpp"
 #include "roofcast/engine/simulator.hpp"
 #include "support/catch.hpp"

@@ -39,7 +39,7 @@ class FairShare {
   ResourceId limit(ClaimId id) const { return claims_[id].limit; }
   // Units a second.
   double load(ResourceId id) const;
-  double capacity(ResourceId id) const { return supplies_[id].capacity; }
+  double capacity(ResourceId id) const { return vessels_[id].capacity; }
 
  private:
   struct Use {
@@ -66,7 +66,8 @@ class FairShare {
 
     double top_share() const { return pace > 0 ? ceiling / pace : 0; }
   };
-  struct Supply {
+  // A resource, as it fills.
+  struct Vessel {
     double capacity = 0;
     double offered = 0;  // load with every user at its ceiling
     std::vector<User> users;
@@ -94,11 +95,11 @@ class FairShare {
   void open_all(const Claim& claim);
   void add_stop(Stop stop);
   void reach_claim(ClaimId id);
-  void reach_supply(ResourceId id);
+  void reach_vessel(ResourceId id);
   void freeze(ClaimId id, double share, double rate, ResourceId limit);
 
   std::vector<Claim> claims_;
-  std::vector<Supply> supplies_;
+  std::vector<Vessel> vessels_;
   std::vector<ClaimId> seeds_;        // with no old course to follow
   std::vector<ResourceId> relieved_;  // were contended when a user left
   std::vector<ClaimId> changed_;
