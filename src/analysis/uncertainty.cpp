@@ -9,6 +9,7 @@
 #include <set>
 
 #include "roofcast/models/layers.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::analysis {
@@ -123,7 +124,7 @@ std::optional<Uncertainty> range_of(const Scenario& scenario, const ServingWorkl
 
 Traits traits_of(const Scenario& scenario) {
   Traits traits{.family = scenario.cluster.pools.front().node.accelerator.family};
-  for (const Pool& pool : scenario.cluster.pools) traits.accelerators += pool.nodes * pool.node.accelerators;
+  traits.accelerators = accelerator_count(scenario.cluster);
   std::visit(
       [&](const auto& workload) {
         if constexpr (requires { workload.model; }) {

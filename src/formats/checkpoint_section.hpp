@@ -3,10 +3,9 @@
 
 #include "roofcast/formats/part.hpp"
 #include "roofcast/spec/cluster.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 
 namespace roofcast::formats {
-
-inline bool loses_nodes(const Cluster& cluster) { return cluster.spot || cluster.failures; }
 
 // Where nodes can be lost, a job that says nothing takes the best interval.
 std::optional<Checkpoint> read_checkpoint(Fields& workload, const Cluster& cluster, Notes& notes);

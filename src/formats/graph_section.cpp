@@ -7,6 +7,7 @@
 
 #include "roofcast/formats/cluster_section.hpp"
 #include "roofcast/formats/spelling.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 
 namespace roofcast::formats {
 namespace {

@@ -8,6 +8,7 @@
 #include "checkpoint_section.hpp"
 #include "roofcast/formats/cluster_section.hpp"
 #include "roofcast/formats/model_section.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 
 namespace roofcast::formats {
 namespace {

@@ -1,9 +1,9 @@
 #include "roofcast/pricing/cost.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "charges.hpp"
+#include "roofcast/units/arithmetic.hpp"
 
 namespace roofcast::pricing {
 namespace {
@@ -22,13 +22,7 @@ CostSpread spread_of(const Terms& terms, const std::vector<Trial>& trials) {
   for (const Trial& trial : trials)
     totals.push_back(terms.per_node * trial.node_time + terms.steady * trial.duration + terms.once);
   std::ranges::sort(totals);
-  const auto quantile = [&](double share) {
-    const double position = share * static_cast<double>(totals.size() - 1);
-    const Money below = totals[static_cast<std::size_t>(position)];
-    const Money above = totals[static_cast<std::size_t>(std::ceil(position))];
-    return below + (above - below) * (position - std::floor(position));
-  };
-  return {quantile(0.1), quantile(0.5), quantile(0.9)};
+  return {quantile(totals, 0.1), quantile(totals, 0.5), quantile(totals, 0.9)};
 }
 
 void add_sums(const Charges& charges, const Usage& usage, const std::vector<Trial>& trials, Cost& cost) {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "charges.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/spec/job_queue.hpp"
-#include "roofcast/spec/node_count.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::pricing {

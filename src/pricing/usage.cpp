@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "charges.hpp"
-#include "roofcast/spec/node_count.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/spec/recording.hpp"
 
 namespace roofcast::pricing {

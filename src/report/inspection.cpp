@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "roofcast/models/layers.hpp"
+#include "roofcast/units/arithmetic.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::report {
@@ -62,19 +62,16 @@ void add_lengths(const RequestTrace& trace, std::int32_t Request::* length, cons
   std::ranges::sort(lengths);
   const auto count = static_cast<double>(lengths.size());
   const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
-  const auto nearest_rank = [&](double share) {
-    return lengths.at(static_cast<std::size_t>(std::ceil(share * count)) - 1);
-  };
 
   result.fields.add(side + "_tokens", total);
   result.fields.add(side + "_length.mean", total / count);
-  result.fields.add(side + "_length.p50", nearest_rank(0.5));
-  result.fields.add(side + "_length.p99", nearest_rank(0.99));
+  result.fields.add(side + "_length.p50", nearest_rank(lengths, 0.5));
+  result.fields.add(side + "_length.p99", nearest_rank(lengths, 0.99));
   result.fields.add(side + "_length.max", lengths.back());
   result.rows.push_back(
       {label, fmt::format("{} in all; mean {}, median {}, p99 {}, longest {}", count_text(total),
-                          number_text(total / count), number_text(nearest_rank(0.5)),
-                          number_text(nearest_rank(0.99)), number_text(lengths.back()))});
+                          number_text(total / count), number_text(nearest_rank(lengths, 0.5)),
+                          number_text(nearest_rank(lengths, 0.99)), number_text(lengths.back()))});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "roofcast/formats/cluster_section.hpp"
 #include "roofcast/formats/spelling.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/spec/recording.hpp"
 #include "roofcast/units/text.hpp"
 #include "steps.hpp"
@@ -137,9 +138,8 @@ std::vector<std::string> other_work(const Offer& a, const Offer& b) {
     keys.emplace_back("seed");
   const auto ranks = [](const Offer& offer) {
     const auto* workload = std::get_if<ReplayWorkload>(&offer.scenario.workload);
-    return workload != nullptr
-               ? workload->replay->ranks.value_or(formats::accelerator_count(offer.scenario.cluster))
-               : 0;
+    return workload != nullptr ? workload->replay->ranks.value_or(accelerator_count(offer.scenario.cluster))
+                               : 0;
   };
   if (ranks(a) != ranks(b)) keys.emplace_back("the number of ranks, each of which replays the same work");
   return keys;

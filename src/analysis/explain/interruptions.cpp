@@ -2,16 +2,17 @@
 #include <fmt/format.h>
 
 #include "candidates.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::analysis {
 namespace {
 
-void add_checkpoints(const Checkpoint& checkpoint, bool loses_nodes, Candidates& candidates) {
-  if (loses_nodes && checkpoint.timing != CheckpointTiming::best)
+void add_checkpoints(const Checkpoint& checkpoint, bool is_interrupted, Candidates& candidates) {
+  if (is_interrupted && checkpoint.timing != CheckpointTiming::best)
     candidates.push_back({"checkpoint_interval",
                           {{"Checkpoint at the best interval", {"workload.checkpoint.interval=auto"}}}});
-  if (!loses_nodes && checkpoint.timing == CheckpointTiming::fixed)
+  if (!is_interrupted && checkpoint.timing == CheckpointTiming::fixed)
     candidates.push_back(
         {"checkpoint_interval",
          {{"Checkpoint every " + to_string(2 * checkpoint.interval),
@@ -28,7 +29,7 @@ void add_interruption_candidates(const Subject& subject, Candidates& candidates)
   const Cluster& cluster = subject.scenario.cluster;
   if (const auto* job = std::get_if<TrainingWorkload>(&subject.scenario.workload);
       job != nullptr && job->checkpoint)
-    add_checkpoints(*job->checkpoint, cluster.spot || cluster.failures, candidates);
+    add_checkpoints(*job->checkpoint, loses_nodes(cluster), candidates);
   if (subject.baseline.interruptions)
     candidates.push_back(
         {"spares",

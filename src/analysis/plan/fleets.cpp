@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "roofcast/pricing/cost.hpp"
-#include "roofcast/spec/node_count.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 
 namespace roofcast::analysis {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/units/text.hpp"
 #include "training_search.hpp"
 
@@ -98,7 +99,7 @@ class TrainingPlanner {
 
   std::string goal() const {
     std::vector<std::string> terms;
-    const bool by_chance = scenario_->cluster.spot || scenario_->cluster.failures;
+    const bool by_chance = loses_nodes(scenario_->cluster);
     if (deadline_)
       terms.push_back(
           fmt::format("finishes within {}{}", to_string(*deadline_),
@@ -199,7 +200,7 @@ void note_assumptions(const Brief& brief, const Variant& variant, Planning& plan
     planning.assumptions.push_back(
         fmt::format("There may be up to {} (plan.max_nodes).",
                     counted(most_nodes(brief.request, variant.scenario.cluster), "node")));
-  if (job.deadline && !variant.scenario.cluster.spot && !variant.scenario.cluster.failures)
+  if (job.deadline && !loses_nodes(variant.scenario.cluster))
     planning.assumptions.emplace_back("No node fails (cluster.failures).");
   if (brief.grid.sets_exactly("workload.global_batch") && !value_at(plain, "workload.steps").is_null())
     planning.warnings.emplace_back(

@@ -8,6 +8,7 @@
 
 #include "interruptions.hpp"
 #include "price.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -185,12 +186,6 @@ void ClusterReading::assume_marked(const Part& part,
   }
 }
 
-int accelerator_count(const Cluster& cluster) {
-  int count = 0;
-  for (const Pool& pool : cluster.pools) count += pool.nodes * pool.node.accelerators;
-  return count;
-}
-
 NumberType usual_number_type(const Cluster& cluster) {
   for (const NumberType type : {NumberType::bf16, NumberType::fp16})
     if (std::ranges::all_of(cluster.pools,
@@ -208,8 +203,7 @@ Cluster read_cluster(const Field& field, const Catalog& catalog, Notes& notes) {
   const std::vector<Part> pools = pool_parts(part, catalog);
   for (const Part& pool : pools) tenancy = add_pool(pool, on_spot, cluster, reading);
 
-  int nodes = 0;
-  for (const Pool& pool : cluster.pools) nodes += pool.nodes;
+  const int nodes = node_count(cluster);
   Fields fields = part.fields();
   cluster.degraded = read_degraded(fields.find("degraded"), nodes);
   cluster.neighbors = read_neighbors(fields.find("neighbors"), nodes, tenancy, reading);

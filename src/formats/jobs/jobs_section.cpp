@@ -11,7 +11,7 @@
 #include "roofcast/formats/job_log.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/text_file.hpp"
-#include "roofcast/spec/node_count.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "slurm_topology.hpp"
 
 namespace roofcast::formats {

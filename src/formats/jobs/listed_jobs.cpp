@@ -11,8 +11,8 @@
 #include "roofcast/formats/serving_section.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/training_section.hpp"
-#include "roofcast/spec/job_sentences.hpp"
-#include "roofcast/spec/node_count.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
+#include "roofcast/units/shared_sentences.hpp"
 
 namespace roofcast::formats::jobs {
 namespace {
@@ -104,8 +104,8 @@ std::vector<ListedJob> read_listed_jobs(const Field& list, const Cluster& cluste
                                         Notes& notes) {
   std::vector<ListedJob> jobs;
   std::set<std::string> names;
-  JobSentences assumptions;
-  JobSentences warnings;
+  SharedSentences assumptions;
+  SharedSentences warnings;
   for (const Field& item : list.items()) {
     Fields fields(item);
     ListedJob job{.name = fields.value_or("name", fmt::format("job {}", jobs.size())),

@@ -10,6 +10,7 @@
 #include "../insight/kernel_tally.hpp"
 #include "../interruptions/job_remarks.hpp"
 #include "roofcast/costs/collectives.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/units/text.hpp"
 #include "roofcast/workloads/resource_table.hpp"
 #include "run_insight.hpp"
@@ -204,7 +205,7 @@ Prediction run(const GraphWorkload& workload, const Context& context) {
     shown->cluster =
         insight::map_cluster(context.topology, recorder->rates(simulator.now()), shown->limits.nodes);
   }
-  if (const Cluster& cluster = context.topology.cluster(); interruptions::loses_nodes(cluster))
+  if (const Cluster& cluster = context.topology.cluster(); loses_nodes(cluster))
     warnings.push_back(interruptions::why_losses_are_left_out(cluster, Duration(simulator.now())));
 
   Prediction prediction{.metrics = GraphMetrics{Duration(simulator.now())},

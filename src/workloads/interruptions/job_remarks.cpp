@@ -4,22 +4,16 @@
 
 #include <cmath>
 
+#include "roofcast/units/arithmetic.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::interruptions {
 namespace {
 
 constexpr double seldom_whole = 0.1;  // of the time
-constexpr Seconds year = 365 * 86'400;
 constexpr int few_trials = 20;
 
 std::string text_of(Seconds time) { return to_string(Duration(time)); }
-
-int nodes_of(const Cluster& cluster) {
-  int nodes = 0;
-  for (const Pool& pool : cluster.pools) nodes += pool.nodes;
-  return nodes;
-}
 
 void remark_on_checkpoints(const Checkpoint& asked, const Cluster& cluster, Prediction& prediction) {
   const CheckpointMetrics& found = *prediction.checkpoint;
@@ -59,7 +53,7 @@ std::string obstacle(const Outcome& outcome, const Routine& routine, std::option
     return fmt::format(
         "It needs {} at once, and has that {}. Add cluster.spares, use fewer nodes or find ones that last "
         "longer.",
-        counted(nodes_of(cluster), "node"),
+        counted(node_count(cluster), "node"),
         up > 0 ? "only " + to_string(Share(up / outcome.duration)) + " of the time" : "at no time");
   const std::string lasts = fmt::format("It loses a node after {} on average", text_of(up / losses));
   if (routine.read == 0)
@@ -83,7 +77,7 @@ std::string obstacle(const Outcome& outcome, const Routine& routine, std::option
 
 void remark_on_job(const TrainingWorkload& workload, const Cluster& cluster, Prediction& prediction) {
   if (prediction.checkpoint) remark_on_checkpoints(*workload.checkpoint, cluster, prediction);
-  if (loses_nodes(cluster) && nodes_of(cluster) > 1)
+  if (loses_nodes(cluster) && node_count(cluster) > 1)
     prediction.assumptions.emplace_back(
         "The job stops while any node is missing; it does not shrink to the rest.");
   if (workload.deadline && !prediction.trials.empty())
@@ -103,18 +97,18 @@ std::string why_it_cannot_finish(const Outcome& outcome, const Routine& routine,
         "The job would take about {}, and lose more nodes than can be simulated. Check its length, or leave "
         "that out to get its goodput.",
         text_of(*work / goodput));
-  const std::string pace = goodput > 0
-                               ? fmt::format("keeps only {} of its time as work{}", to_string(Share(goodput)),
-                                             work ? fmt::format(", and would need some {} years",
-                                                                count_text(std::ceil(*work / goodput / year)))
-                                                  : "")
-                               : "keeps none of its work";
+  const std::string pace =
+      goodput > 0 ? fmt::format("keeps only {} of its time as work{}", to_string(Share(goodput)),
+                                work ? fmt::format(", and would need some {} years",
+                                                   count_text(std::ceil(*work / goodput / seconds_in_year)))
+                                     : "")
+                  : "keeps none of its work";
   return fmt::format("The job never finishes in practice: it {}. {}", pace,
                      obstacle(outcome, routine, work, cluster));
 }
 
 std::string why_losses_are_left_out(const Cluster& cluster, Duration time) {
-  const double nodes = nodes_of(cluster);
+  const double nodes = node_count(cluster);
   double rate = 0;
   if (const auto& spot = cluster.spot) rate += std::max(1.0, nodes / spot->group) / spot->mean_lifetime.value;
   if (const auto& failures = cluster.failures)

@@ -15,7 +15,7 @@ NodeSupply::NodeSupply(const Cluster& cluster, Chance chance)
       trace_(cluster.spot ? cluster.spot->trace.get() : nullptr),
       random_(chance.seed),
       hazard_(random_.exponential(1)) {
-  for (const Pool& pool : cluster.pools) needed_ += pool.nodes;
+  needed_ = node_count(cluster);
   held_ = wanted_ = needed_ + cluster.spares;
   if (spot_ && !trace_) preemptions_ = {1.0 / spot_->group, 1 / spot_->mean_lifetime.value};
   if (failures_) breakdowns_ = {1.0 / failures_->group, 1 / failures_->mean_time_between.value};

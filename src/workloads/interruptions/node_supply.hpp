@@ -8,15 +8,13 @@
 
 #include "roofcast/engine/random.hpp"
 #include "roofcast/engine/work.hpp"
-#include "roofcast/spec/cluster.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 
 namespace roofcast::workloads::interruptions {
 
 using engine::Seconds;
 
 inline constexpr Seconds forever = std::numeric_limits<double>::infinity();
-
-inline bool loses_nodes(const Cluster& cluster) { return cluster.spot || cluster.failures; }
 
 // What tells one trial from another.
 struct Chance {

@@ -7,15 +7,15 @@
 #include "best_interval.hpp"
 #include "job_remarks.hpp"
 #include "roofcast/engine/parallel.hpp"
+#include "roofcast/units/arithmetic.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::interruptions {
 namespace {
 
-constexpr Seconds day = 86'400;
 // A job is given up once it has taken both this many times its work, and a year.
 constexpr double most_stretch = 100;
-constexpr Seconds least_horizon = 365 * day;
+constexpr Seconds least_horizon = seconds_in_year;
 // A few trials decide whether the job can finish. If it can, the others are given far longer, as one that
 // stopped early would bias the mean.
 constexpr int pilot_trials = 5;
@@ -164,16 +164,13 @@ class WholeJob {
   void report_durations(std::vector<Seconds> durations) {
     std::ranges::sort(durations);
     const auto count = static_cast<double>(durations.size());
-    const auto nearest_rank = [&](double share) {
-      return Duration(durations[static_cast<std::size_t>(std::ceil(share * count)) - 1]);
-    };
     Seconds total = 0;
     for (const Seconds duration : durations) total += duration;
     metrics_->duration = Duration(total / count);
-    metrics_->duration_p10 = nearest_rank(0.1);
-    metrics_->duration_p50 = nearest_rank(0.5);
-    metrics_->duration_p90 = nearest_rank(0.9);
-    metrics_->duration_p99 = nearest_rank(0.99);
+    metrics_->duration_p10 = Duration(nearest_rank(durations, 0.1));
+    metrics_->duration_p50 = Duration(nearest_rank(durations, 0.5));
+    metrics_->duration_p90 = Duration(nearest_rank(durations, 0.9));
+    metrics_->duration_p99 = Duration(nearest_rank(durations, 0.99));
     if (const auto deadline = workload_->deadline)
       metrics_->deadline_miss_chance =
           static_cast<double>(durations.end() - std::ranges::upper_bound(durations, deadline->value)) / count;
@@ -187,7 +184,7 @@ class WholeJob {
     InterruptionMetrics& found = prediction_->interruptions.emplace();
     found = {.trials = trials,
              .held_nodes = sum.node_seconds / sum.duration,
-             .per_day = losses / sum.duration * day,
+             .per_day = losses / sum.duration * seconds_in_day,
              .available = up / sum.duration};
     if (losses > 0) found.mean_up_time = Duration(up / losses);
     if (trials == 0) return;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "graph_stages.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::jobs {
@@ -52,8 +53,8 @@ std::vector<std::string> settle_choices(JobWork& work, const Berth& berth, const
                                         const Context& context) {
   auto* job = std::get_if<TrainingWorkload>(&work);
   if (job == nullptr) return {};
-  const bool can_lose_nodes = site.cluster().spot || site.cluster().failures;
-  const bool chooses_interval = can_lose_nodes && job->checkpoint->timing == CheckpointTiming::best;
+  const bool chooses_interval =
+      loses_nodes(site.cluster()) && job->checkpoint->timing == CheckpointTiming::best;
   if (job->steps && !chooses_interval) return {};
 
   Cluster cluster = placed(*job, berth.cluster);

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <utility>
 
+#include "roofcast/units/arithmetic.hpp"
+
 namespace roofcast::workloads::jobs {
 namespace {
 
@@ -28,8 +30,6 @@ bool is_model(std::string_view model, const Pool& pool) {
   return wanted == words_of(pool.name) || own.starts_with(wanted) ||
          wanted.find(own.substr(0, own.find('-', 1) + 1)) != std::string::npos;
 }
-
-int divide_up(int whole, int part) { return (whole + part - 1) / part; }
 
 }  // namespace
 

@@ -5,7 +5,8 @@
 
 #include <set>
 
-#include "roofcast/spec/job_sentences.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
+#include "roofcast/units/shared_sentences.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::jobs {
@@ -71,7 +72,7 @@ void remark_on_wishes(const JobQueue& queue, const Site& site, const Roster& ros
 }
 
 void remark_on_losses(const JobQueue& queue, const Site& site, int trials, Prediction& prediction) {
-  if (!interruptions::loses_nodes(site.cluster())) return;
+  if (!loses_nodes(site.cluster())) return;
   prediction.assumptions.push_back(fmt::format(
       "A job that loses a node gives up all its nodes and goes back to its place in the queue. {} "
       "(trials).",
@@ -97,8 +98,8 @@ void remark_on_listed(const Site& site, const Roster& roster, const History& his
     of_cluster.insert(assumption.sentence);
     if (assumption.about) unsaid.insert(assumption.sentence);
   }
-  JobSentences assumptions;
-  JobSentences warnings;
+  SharedSentences assumptions;
+  SharedSentences warnings;
   for (std::size_t job = 0; job < details.listed.size(); ++job) {
     if (details.jobs[job].status != JobStatus::completed) continue;
     const std::string& name = details.listed[job].name;

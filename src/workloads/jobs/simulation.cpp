@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "../interruptions/outages.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 
 namespace roofcast::workloads::jobs {
 namespace {
@@ -50,7 +51,7 @@ class Simulation {
         scheduler_(site, queue, roster.asks(), roster.ask_of_job()),
         fabric_(site),
         attempts_(roster.entries().size()) {
-    if (interruptions::loses_nodes(site.cluster())) outages_.emplace(site.cluster(), chance);
+    if (loses_nodes(site.cluster())) outages_.emplace(site.cluster(), chance);
     history_.listed.resize(queue.listed.size());
     history_.held_by_pool.resize(site.pools());
     history_.outcomes.resize(roster.entries().size());

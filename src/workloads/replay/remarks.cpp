@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "../interruptions/job_remarks.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::replay {
@@ -43,17 +44,18 @@ void remark_on_source(const Replay& replay, const Cluster& cluster, Extent exten
         "The trace was recorded on {}, but is taken to come from {}, so its kernels are scaled wrongly "
         "or not at all; describe the cluster that recorded it in workload.recorded_on.",
         recording.device, accelerator));
-  if (!recording.exchanges.empty() && extent.world != accelerators_in(source))
+  if (!recording.exchanges.empty() && extent.world != accelerator_count(source))
     prediction.warnings.push_back(fmt::format(
         "The trace has a world of {}, but is taken to come from a cluster of {}. Its collectives are taken "
         "to have "
         "run on {} of such nodes; describe the cluster that recorded it in workload.recorded_on.",
-        extent.world, counted(accelerators_in(source), "accelerator"), counted(extent.world, "accelerator")));
+        extent.world, counted(accelerator_count(source), "accelerator"),
+        counted(extent.world, "accelerator")));
   prediction.assumptions.push_back(
       replay.recorded_on
           ? fmt::format(
                 "The trace comes from {} x {} (recorded_on; without it, the cluster before any --set).",
-                accelerators_in(source), accelerator)
+                accelerator_count(source), accelerator)
           : "The trace comes from this very cluster, so no time in it is scaled to other hardware "
             "(recorded_on).");
   const auto is_disturbed = [](const Cluster& one) {
@@ -132,12 +134,6 @@ void remark_on_times(const Recording& recording, const Lowered& lowered, Predict
 
 }  // namespace
 
-int accelerators_in(const Cluster& cluster) {
-  int count = 0;
-  for (const Pool& pool : cluster.pools) count += pool.nodes * pool.node.accelerators;
-  return count;
-}
-
 void add_remarks(const ReplayWorkload& workload, const Cluster& cluster, Extent extent,
                  const Lowered& lowered, Prediction& prediction) {
   const Recording& recording = *workload.replay->recording;
@@ -152,7 +148,7 @@ void add_remarks(const ReplayWorkload& workload, const Cluster& cluster, Extent 
         "The accelerators have less memory than those that recorded the trace, and a replay does not check "
         "that the "
         "job fits.");
-  if (interruptions::loses_nodes(cluster))
+  if (loses_nodes(cluster))
     prediction.warnings.push_back(
         interruptions::why_losses_are_left_out(cluster, std::get<ReplayMetrics>(prediction.metrics).time));
 }

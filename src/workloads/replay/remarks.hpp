@@ -9,6 +9,4 @@ namespace roofcast::workloads::replay {
 void add_remarks(const ReplayWorkload& workload, const Cluster& cluster, Extent extent,
                  const Lowered& lowered, Prediction& prediction);
 
-int accelerators_in(const Cluster& cluster);
-
 }  // namespace roofcast::workloads::replay

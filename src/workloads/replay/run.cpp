@@ -9,6 +9,7 @@
 #include "measure.hpp"
 #include "remarks.hpp"
 #include "replay_insight.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 
 namespace roofcast::workloads {
 namespace {
@@ -23,7 +24,7 @@ Cluster recording_cluster(Cluster cluster, int world) {
   cluster.degraded.clear();
   cluster.neighbors.clear();
   Pool& last = cluster.pools.back();
-  const int lacking = world - accelerators_in(cluster);
+  const int lacking = world - accelerator_count(cluster);
   if (lacking > 0) last.nodes += (lacking + last.node.accelerators - 1) / last.node.accelerators;
   return cluster;
 }
@@ -37,7 +38,7 @@ Extent extent_of(const ReplayWorkload& workload, const hardware::Topology& topol
         workload.origin,
         fmt::format("workload.ranks is {}, and the cluster has {} accelerators", ranks, topology.ranks()),
         "add nodes, or leave the key out");
-  const int available = replay.recorded_on ? accelerators_in(*replay.recorded_on) : topology.ranks();
+  const int available = replay.recorded_on ? accelerator_count(*replay.recorded_on) : topology.ranks();
   const int world = world_of(recording, std::min(available, replay.ranks.value_or(available)));
   if (world > largest_world)
     throw InputError(workload.origin, fmt::format("the trace names {} ranks", world),

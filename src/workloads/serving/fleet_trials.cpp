@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "roofcast/engine/parallel.hpp"
+#include "roofcast/units/arithmetic.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::serving {
@@ -67,7 +68,7 @@ void report(const std::vector<Digest>& digests, Prediction& prediction) {
   InterruptionMetrics& found = prediction.interruptions.emplace();
   found = {.trials = static_cast<int>(digests.size()),
            .held_nodes = mean_of(&Digest::node_seconds) / duration,
-           .per_day = losses / duration * 86'400,
+           .per_day = losses / duration * seconds_in_day,
            .preemptions = mean_of(&Digest::preemptions),
            .failures = mean_of(&Digest::failures),
            .waiting = Duration(mean_of(&Digest::incomplete)),

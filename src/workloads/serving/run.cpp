@@ -7,6 +7,7 @@
 #include "fleet_trials.hpp"
 #include "metrics.hpp"
 #include "remarks.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "run_insight.hpp"
 #include "saturation.hpp"
 
@@ -105,7 +106,7 @@ Prediction run(const ServingWorkload& workload, const Context& context) {
     prediction.infeasible = why_it_does_not_fit(workload, deployment);
     return prediction;
   }
-  if (interruptions::loses_nodes(context.topology.cluster())) {
+  if (loses_nodes(context.topology.cluster())) {
     prediction = median_trial(context, [&](const Context& of_trial, interruptions::Chance chance) {
       Prediction trial = prediction;
       simulate(workload, of_trial, deployment, owners, requests, chance, trial);

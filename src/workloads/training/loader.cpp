@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "roofcast/units/arithmetic.hpp"
+
 namespace roofcast::workloads::training {
 namespace {
 
@@ -42,8 +44,6 @@ engine::Work load_batch(Lanes& lanes, const Group& group, const DataLoader& load
       (loader.sample_size / (from_disk ? node.local_disk_bandwidth : node.memory_bandwidth)).value * hits;
   return work;
 }
-
-Count divide_up(Count whole, Count part) { return (whole + part - 1) / part; }
 
 }  // namespace
 

@@ -18,8 +18,6 @@ void assume_sharing(Cluster& cluster, bool ideal);
 // One entry of Section::accelerators, or a mapping like one.
 Accelerator read_accelerator(const Field& field, const Catalog& catalog);
 
-int accelerator_count(const Cluster& cluster);
-
 // bf16, or where some accelerator lacks it, fp16 or else fp32.
 NumberType usual_number_type(const Cluster& cluster);
 

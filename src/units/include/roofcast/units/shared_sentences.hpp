@@ -1,4 +1,4 @@
-// Sentences about listed jobs. One that holds for several is said once, after their names.
+// Sentences about named things, such as jobs. One that holds for several is said once, after their names.
 #pragma once
 
 #include <map>
@@ -7,15 +7,15 @@
 
 namespace roofcast {
 
-class JobSentences {
+class SharedSentences {
  public:
-  void add(const std::string& job, const std::string& sentence);
+  void add(const std::string& subject, const std::string& sentence);
   // In the order in which they were first added.
   void append_to(std::vector<std::string>& list) const;
 
  private:
   std::vector<std::string> sentences_;
-  std::map<std::string, std::vector<std::string>> jobs_of_;
+  std::map<std::string, std::vector<std::string>> subjects_of_;
 };
 
 }  // namespace roofcast

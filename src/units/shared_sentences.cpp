@@ -1,0 +1,28 @@
+#include "roofcast/units/shared_sentences.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace roofcast {
+
+void SharedSentences::add(const std::string& subject, const std::string& sentence) {
+  std::vector<std::string>& subjects = subjects_of_[sentence];
+  if (subjects.empty()) sentences_.push_back(sentence);
+  subjects.push_back(subject);
+}
+
+void SharedSentences::append_to(std::vector<std::string>& list) const {
+  constexpr std::ptrdiff_t most_named = 4;
+  for (const std::string& sentence : sentences_) {
+    const std::vector<std::string>& subjects = subjects_of_.at(sentence);
+    const std::ptrdiff_t named = std::min(most_named, std::ssize(subjects));
+    list.push_back(fmt::format(
+        "{}{}: {}", fmt::join(subjects.begin(), subjects.begin() + named, ", "),
+        named < std::ssize(subjects) ? fmt::format(" and {} more", std::ssize(subjects) - named) : "",
+        sentence));
+  }
+}
+
+}  // namespace roofcast
