@@ -24,7 +24,8 @@ roofcast_part(analysis USES formats workloads pricing LINKS ZLIB::ZLIB)
 add_subdirectory(src/probe)
 roofcast_part(calibration USES analysis probe LINKS Eigen3::Eigen)
 roofcast_part(report USES calibration LINKS nlohmann_json::nlohmann_json)
-roofcast_part(lab USES report LINKS httplib::httplib nlohmann_json::nlohmann_json Threads::Threads)
+roofcast_part(os USES spec LINKS Threads::Threads)
+roofcast_part(lab USES report os LINKS httplib::httplib nlohmann_json::nlohmann_json Threads::Threads)
 roofcast_part(cli USES lab LINKS CLI11::CLI11)
 
 # One file uses each of these, so only that file is compiled with the library's flags.

@@ -24,6 +24,12 @@ foreach(part units spec formats engine hardware models costs workloads pricing a
   add_test(NAME ${part} COMMAND test_${part} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
 
+find_program(PYTHON_PROGRAM python3)
+if(PYTHON_PROGRAM)
+  add_test(NAME cli_process COMMAND "${PYTHON_PROGRAM}" -B "${CMAKE_CURRENT_SOURCE_DIR}/cli/process_test.py")
+  set_tests_properties(cli_process PROPERTIES ENVIRONMENT "ROOFCAST=$<TARGET_FILE:roofcast>")
+endif()
+
 add_executable(planted_race EXCLUDE_FROM_ALL threads/planted_race.cpp)
 target_link_libraries(planted_race PRIVATE roofcast_engine)
 

@@ -19,7 +19,7 @@ std::string plain(std::string name) {
   std::ranges::replace_if(
       name, [](char c) { return c < ' ' || std::string_view(",\"=+@").find(c) != std::string_view::npos; },
       '_');
-  return name.empty() || name.front() == '-' ? '_' + name : name;
+  return name.empty() || name.front() == '-' || name.front() == ' ' ? '_' + name : name;
 }
 
 }  // namespace

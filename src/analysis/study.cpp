@@ -31,6 +31,11 @@ std::vector<std::filesystem::path> Study::inputs(std::span<const Axis> axes) con
   std::vector<std::filesystem::path> files = formats::files_named(document());
   // Merging has taken away the names of its bases.
   std::ranges::move(formats::files_named(value_at(document_, "base")), std::back_inserter(files));
+  for (const std::string& setting : settings_)
+    if (constexpr std::string_view lead = "base="; setting.starts_with(lead))
+      std::ranges::move(
+          formats::files_named(formats::parse_document(setting.substr(lead.size()), "--set base"), "base"),
+          std::back_inserter(files));
   for (const Axis& axis : axes) {
     for (const std::vector<std::string>& row : axis.values) {
       for (std::size_t i = 0; i < row.size(); ++i) {

@@ -1,13 +1,15 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <array>
 #include <memory>
 #include <ostream>
 
 #include "command.hpp"
-#include "output_file.hpp"
+#include "inputs.hpp"
+#include "outputs.hpp"
 #include "probes.hpp"
 #include "roofcast/formats/fields.hpp"
+#include "roofcast/formats/named_files.hpp"
 #include "roofcast/formats/text_file.hpp"
 #include "roofcast/report/calibration.hpp"
 
@@ -15,6 +17,8 @@ namespace roofcast::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr OutputOption profile_option{"--out", "profile.yaml", ".yaml .yml .json"};
 
 struct CalibrateArguments {
   std::vector<std::string> files;
@@ -30,31 +34,30 @@ struct CalibrateArguments {
   bool json = false;
 
   bool runs_probe() const { return probe || files.empty() || !choices.storage.empty(); }
-  fs::path probe_report() const { return fs::path(out).replace_extension(".probe.json"); }
 };
 
-bool is_same_file(const fs::path& a, const fs::path& b) {
-  std::error_code error;
-  return !a.empty() && !b.empty() &&
-         fs::weakly_canonical(fs::absolute(a), error) == fs::weakly_canonical(fs::absolute(b), error);
-}
+struct CalibrationFiles {
+  os::OutputFile profile;
+  std::optional<os::OutputFile> probe_report;
+  std::optional<os::OutputFile> cluster;
+};
 
 // A slip in the order of the arguments must not cost a measurement.
-void protect_files(const CalibrateArguments& arguments) {
-  if (std::error_code error; fs::is_regular_file(arguments.out, error) &&
-                             fs::file_size(arguments.out, error) > 0 &&
+CalibrationFiles claim_calibration_files(const CalibrateArguments& arguments,
+                                         const calibration::Description& description, Outputs& outputs) {
+  outputs.protect(arguments.files);
+  const os::OutputFile profile = outputs.claim(profile_option, arguments.out).value();
+  if (std::error_code error; !profile.is_stream() && fs::file_size(profile.path(), error) > 0 && !error &&
                              !formats::is_profile(formats::read_text_file(arguments.out)))
     throw InputError(formats::origin_of(arguments.out), "it exists, and is not a profile",
                      "give --out another name, or remove it");
-  std::vector<std::string> kept = arguments.files;
-  kept.insert(kept.end(), {arguments.out, arguments.job});
-  for (const std::string& file : kept) {
-    if (is_same_file(file, arguments.cluster_out))
-      throw InputError(formats::origin_of(file), "--cluster-out would replace it", "give that another name");
-    if (arguments.runs_probe() && is_same_file(file, arguments.probe_report()))
-      throw InputError(formats::origin_of(file), "the probe's new report would replace it",
-                       "give --out another name");
-  }
+  // Only now, since the job or the cluster may name the very profile that is being renewed.
+  outputs.protect(std::array{arguments.job});
+  outputs.protect(formats::files_named(description.job));
+  outputs.protect(formats::files_named(description.cluster, "cluster"));
+  const fs::path report = fs::path(arguments.out).replace_extension(".probe.json");
+  return {profile, outputs.claim(profile_option, arguments.runs_probe() ? report.string() : ""),
+          outputs.claim(cluster_option, arguments.cluster_out)};
 }
 
 calibration::Description description_of(const CalibrateArguments& arguments) {
@@ -67,46 +70,44 @@ calibration::Description description_of(const CalibrateArguments& arguments) {
           .settings = arguments.settings};
 }
 
-calibration::Evidence gather(CalibrateArguments arguments, const calibration::Description& description,
-                             const formats::Catalog& catalog, const Console& console) {
-  calibration::Evidence evidence;
-  for (const std::string& file : arguments.files)
-    add_evidence(file == "-" ? console.read_input() : formats::read_text_file(file),
-                 file == "-" ? standard_input : file, description, catalog, evidence);
-  if (!arguments.runs_probe()) {
-    if (arguments.choices.quick || !arguments.threads.empty())
-      console.warn("--quick and --threads have no effect without --probe");
-    return evidence;
-  }
+ProbeChoices probe_choices_of(const CalibrateArguments& arguments, const Console& console) {
+  if (!arguments.runs_probe() && (arguments.choices.quick || !arguments.threads.empty()))
+    console.warn("--quick and --threads have no effect without --probe");
+  ProbeChoices choices = arguments.choices;
   if (!arguments.threads.empty())
-    arguments.choices.threads = formats::Field(formats::Value::scalar(arguments.threads), "--threads", {})
-                                    .as<int>(formats::between(1, 4096));
-  const fs::path report = arguments.probe_report();
-  run_probe(arguments.choices, report, console);
-  console.tell("calibrate", report::Tone::faint, "the probe's report is in " + report.string());
-  add_evidence(formats::read_text_file(report), report, description, catalog, evidence);
-  return evidence;
+    choices.threads = field_of(arguments.threads, "--threads").as<int>(formats::between(1, 1024));
+  return choices;
 }
 
 Status run_calibrate(const CalibrateArguments& arguments, const Console& console) {
   if (arguments.out.empty())
     throw InputError({}, "--out is required", "name the profile to write, as in --out profile.yaml");
-  const OutputFile out(arguments.out);
-  const auto cluster_out =
-      arguments.cluster_out.empty() ? std::nullopt : std::optional(OutputFile(arguments.cluster_out));
-  protect_files(arguments);
-  const auto catalog = formats::Catalog::built_in();
+  require_one_standard_input(arguments.files, "file");
+  const ProbeChoices choices = probe_choices_of(arguments, console);
   const calibration::Description description = description_of(arguments);
+  Outputs outputs;
+  const CalibrationFiles files = claim_calibration_files(arguments, description, outputs);
+
+  const auto catalog = formats::Catalog::built_in();
+  calibration::Evidence evidence;
+  for (const std::string& file : arguments.files)
+    add_evidence(input_text(file, console), input_name(file), description, catalog, evidence);
+  if (files.probe_report)
+    add_evidence(run_probe(choices, *files.probe_report, console), files.probe_report->name(), description,
+                 catalog, evidence);
   const calibration::Calibration result =
-      calibrate(gather(arguments, description, catalog, console), description, catalog,
+      calibrate(evidence, description, catalog,
                 [&](const std::string& text) { console.tell("calibrate", report::Tone::faint, text); });
-  if (cluster_out && result.cluster.is_null())
+  if (files.cluster && result.cluster.is_null())
     throw InputError({}, "only storage was measured, so there is no cluster to write",
                      "leave --cluster-out out");
 
-  out.write(profile_text(result.profile, ROOFCAST_VERSION));
-  if (cluster_out)
-    cluster_out->write(calibration::cluster_text(result.cluster, arguments.cluster_out, arguments.out));
+  outputs.add(files.profile, profile_text(result.profile, ROOFCAST_VERSION));
+  if (files.cluster)
+    outputs.add(*files.cluster,
+                calibration::cluster_text(result.cluster, arguments.cluster_out, arguments.out));
+  outputs.commit();
+
   console.out << (arguments.json ? report::to_json(result, arguments.out)
                                  : report::summary(result, console.terminal.out));
   console.tell("calibrate", report::Tone::faint,
@@ -127,7 +128,7 @@ Action calibrate_command(Options options) {
       "FILE", arguments->files,
       "Output of the probes, nccl-tests, nvbandwidth, nvidia-smi topo -m, fio or vllm bench serve; "
       "NCCL's topology; cases. With none, the probe runs");
-  options.option("--out", "PROFILE", arguments->out, "The profile to write");
+  options.option("--out", "PROFILE", arguments->out, "The profile to write; required");
   options.option("--cluster", "NAME", arguments->cluster,
                  "The machine as quoted: a machine type, or a cluster file");
   options.option("--accelerator", "NAME", arguments->accelerator,

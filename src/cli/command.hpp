@@ -26,7 +26,8 @@ struct Console {
   // One line on `err`: "LABEL: TEXT".
   void tell(std::string_view label, report::Tone tone, std::string_view text) const;
   void warn(std::string_view text) const { tell("warning", report::Tone::warning, text); }
-  // All of standard input, decoded as a text file is.
+  // All of standard input: as it comes, or decoded as a text file is.
+  std::string read_bytes() const;
   std::string read_input() const;
 };
 

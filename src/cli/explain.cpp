@@ -2,7 +2,7 @@
 #include <memory>
 #include <ostream>
 
-#include "html_file.hpp"
+#include "outputs.hpp"
 #include "roofcast/analysis/predict.hpp"
 #include "roofcast/report/explanation.hpp"
 #include "roofcast/spec/insight.hpp"
@@ -16,22 +16,26 @@ struct ExplainArguments : StudyArguments {
 };
 
 Status explain_scenario(const ExplainArguments& arguments, const Console& console) {
-  const analysis::Study study = arguments.study(console);
-  const auto page_file = html_file(arguments.html, files_of(study, arguments.scenario));
+  const ScenarioInput input = arguments.read(console);
+  Outputs outputs;
+  outputs.protect(input.files());
+  const auto page_file = outputs.claim(html_option, arguments.html);
+
   analysis::Explanation explanation;
   Insight insight;
   arguments.work(console, [&](const analysis::OnProgress& progress) {
-    explanation = analysis::explain(study, progress);
-    if (page_file) analysis::predict(study.read(), {.insight = &insight});
+    explanation = analysis::explain(input.study, progress);
+    if (page_file) analysis::predict(input.study.read(), {.insight = &insight});
   });
+
+  if (page_file)
+    outputs.add(*page_file, report::explanation_page(explanation, &insight, std::array{input.shown()}));
+  outputs.commit();
+
   console.out << (arguments.json ? report::explanation_json(explanation)
-                                 : report::explanation_text(explanation, console.terminal.out))
-              << std::flush;
+                                 : report::explanation_text(explanation, console.terminal.out));
   const Prediction& baseline = explanation.baseline;
   for (const std::string& warning : baseline.warnings) console.warn(warning);
-  if (page_file)
-    page_file->write(report::explanation_page(explanation, &insight,
-                                              std::array{scenario_text(study, arguments.scenario)}));
   if (baseline.infeasible && arguments.json)
     console.tell("infeasible", report::Tone::alarm, *baseline.infeasible);
   return baseline.infeasible ? Status::infeasible : Status::answered;
@@ -44,7 +48,7 @@ Action explain_command(Options options) {
   options.describe("explain", "Rank the changes that would speed a scenario up, by simulating each",
                    "  roofcast explain scenario.yaml\n"
                    "  roofcast explain scenario.yaml --set workload.weights=fp8    # and what after that?");
-  arguments->declare(options);
+  arguments->declare_with_threads(options);
   declare_html(options, arguments->html);
   return [arguments](const Console& console) { return explain_scenario(*arguments, console); };
 }

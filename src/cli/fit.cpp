@@ -7,7 +7,7 @@
 #include <ostream>
 
 #include "command.hpp"
-#include "output_file.hpp"
+#include "outputs.hpp"
 #include "roofcast/calibration/case_problem.hpp"
 #include "roofcast/calibration/kernel_problem.hpp"
 #include "roofcast/formats/fields.hpp"
@@ -27,6 +27,8 @@ constexpr std::array fits{
     Fit{"training", calibration::case_problem},
     Fit{"serving", calibration::case_problem},
 };
+
+constexpr OutputOption errors_option{"--errors", "errors.csv", ".csv"};
 
 struct FitArguments {
   std::string name;
@@ -70,23 +72,26 @@ Status run_fit(const FitArguments& arguments, const Console& console) {
   if (arguments.data.empty())
     throw InputError({}, "no data is given", "name the files of measurements to fit to");
   const calibration::FitOptions options = options_of(arguments, console);
-  std::optional<OutputFile> errors_file;
-  if (!arguments.errors.empty()) {
-    if (options.folds == 0 || options.iterations == 0)
-      throw InputError({}, "--errors needs runs that were left out of a fit", "add --folds 5");
-    errors_file.emplace(arguments.errors);
-  }
+  if (!arguments.errors.empty() && (options.folds == 0 || options.iterations == 0))
+    throw InputError({}, "--errors needs runs that were left out of a fit", "add --folds 5");
+  Outputs outputs;
+  outputs.protect(arguments.data);
+  const auto errors_file = outputs.claim(errors_option, arguments.errors);
+
   const formats::Catalog catalog = formats::Catalog::load(arguments.configs).parsed();
-  const std::vector<std::filesystem::path> data(arguments.data.begin(), arguments.data.end());
-  const calibration::Problem problem = fit.read(data, catalog);
+  const calibration::Problem problem = fit.read(Paths(arguments.data.begin(), arguments.data.end()), catalog);
   const calibration::FitResult result = calibration::fit(catalog, fit.name, problem, options);
+  const std::vector<formats::FittedConstant> changed = changed_constants(result);
+
+  if (errors_file) outputs.add(*errors_file, analysis::errors_csv(calibration::past_errors(problem, result)));
+  if (arguments.write)
+    for (const auto& [file, text] : calibration::fitted_files(arguments.configs, changed))
+      outputs.add(os::OutputFile(file), text);
+  outputs.commit();
+
   console.out << (arguments.json ? report::to_json(problem, result)
                                  : report::summary(problem, result, console.terminal.out));
-  if (errors_file) errors_file->write(analysis::errors_csv(calibration::past_errors(problem, result)));
-
-  const std::vector<formats::FittedConstant> changed = changed_constants(result);
   if (changed.empty()) return Status::answered;
-  if (arguments.write) calibration::write_fitted(arguments.configs, changed);
   console.tell("fit", report::Tone::faint,
                arguments.write
                    ? fmt::format("wrote to {}; build again to use the new values", arguments.configs)

@@ -1,8 +1,12 @@
+#include <array>
+#include <functional>
 #include <memory>
 #include <ostream>
 
 #include "command.hpp"
-#include "output_file.hpp"
+#include "inputs.hpp"
+#include "outputs.hpp"
+#include "piped_input.hpp"
 #include "roofcast/formats/job_log.hpp"
 #include "roofcast/formats/model_section.hpp"
 #include "roofcast/formats/recognize.hpp"
@@ -29,44 +33,41 @@ formats::TraceColumns columns_of(const InspectArguments& arguments) {
   formats::TraceColumns columns = arguments.columns;
   if (!arguments.time_unit.empty()) {
     const std::string unit = (leading_number(arguments.time_unit) ? "" : "1 ") + arguments.time_unit;
-    columns.time_unit =
-        formats::Field(formats::Value::scalar(unit), "--time-unit", {}).as<Duration>(formats::positive);
+    columns.time_unit = field_of(unit, "--time-unit").as<Duration>(formats::positive);
   }
   return columns;
 }
 
-report::Inspection inspect_tool_output(formats::ToolOutput output, const InspectArguments& arguments,
-                                       const formats::Catalog& catalog, const Console& console) {
-  if (!arguments.cluster_out.empty()) {
-    if (std::error_code error; std::filesystem::equivalent(arguments.file, arguments.cluster_out, error))
-      throw InputError(output.origin, "--cluster-out would replace it", "give that another name");
-    const OutputFile file(arguments.cluster_out);
-    file.write(calibration::cluster_text(calibration::cluster_of(output, arguments.accelerator, catalog),
-                                         arguments.cluster_out));
-    console.tell("inspect", report::Tone::faint, "wrote " + arguments.cluster_out);
-  }
-  return report::inspect(output);
+void write_cluster(formats::ToolOutput& output, const InspectArguments& arguments,
+                   const formats::Catalog& catalog, const Console& console) {
+  Outputs outputs;
+  outputs.protect(std::array{arguments.file});
+  const os::OutputFile file = outputs.claim(cluster_option, arguments.cluster_out).value();
+  file.write(calibration::cluster_text(calibration::cluster_of(output, arguments.accelerator, catalog),
+                                       arguments.cluster_out));
+  console.tell("inspect", report::Tone::faint, "wrote " + arguments.cluster_out);
 }
 
-report::Inspection inspection_of(const InspectArguments& arguments, const Console& console) {
+// By its content, but for a model's name, its folder or its YAML file.
+report::Inspection inspect_text(const InspectArguments& arguments, const std::function<std::string()>& read,
+                                const Console& console) {
   const formats::TraceColumns columns = columns_of(arguments);
   const auto catalog = formats::Catalog::built_in();
   const std::string& file = arguments.file;
-  if (arguments.cluster_out.empty() && formats::is_recording(file))
-    return report::inspect(formats::read_recording(file));
   std::error_code error;
   const bool is_name =
       !std::filesystem::exists(file, error) && catalog.select(formats::Section::models, file);
   const bool is_folder = std::filesystem::exists(std::filesystem::path(file) / "config.json", error);
-  const Origin origin = formats::origin_of(file == "-" ? standard_input : file);
-  std::string text;
-  if (!is_name && !is_folder) text = file == "-" ? console.read_input() : formats::read_text_file(file);
+  const Origin origin = formats::origin_of(input_name(file));
+  const std::string text = is_name || is_folder ? "" : read();
 
   formats::refuse_astra_config(text, origin);
   const bool is_yaml = file.ends_with(".yaml") || file.ends_with(".yml");
   if (!is_yaml && !formats::is_profile(text) && columns.input_tokens.empty())
-    if (auto output = formats::parse_tool_output(text, origin))
-      return inspect_tool_output(std::move(*output), arguments, catalog, console);
+    if (auto output = formats::parse_tool_output(text, origin)) {
+      if (!arguments.cluster_out.empty()) write_cluster(*output, arguments, catalog, console);
+      return report::inspect(*output);
+    }
   if (!arguments.cluster_out.empty())
     throw InputError(origin, "it holds no topology to write as a cluster", "leave --cluster-out out");
   if (formats::is_profile(text)) return report::inspect(formats::parse_profile(text, *origin.file));
@@ -80,6 +81,19 @@ report::Inspection inspection_of(const InspectArguments& arguments, const Consol
   return std::visit(
       [](const auto& contents) { return report::inspect(contents); },
       is_folder ? formats::read_recognized(file) : formats::parse_recognized(text, origin, columns));
+}
+
+report::Inspection inspection_of(const InspectArguments& arguments, const Console& console) {
+  const bool takes_recording = arguments.cluster_out.empty();
+  if (arguments.file == "-") {
+    const PipedInput piped(console);
+    if (const auto recording = takes_recording ? piped.recording() : std::nullopt)
+      return report::inspect(*recording);
+    return inspect_text(arguments, [&] { return piped.text(); }, console);
+  }
+  if (takes_recording && formats::is_recording(arguments.file))
+    return report::inspect(formats::read_recording(arguments.file));
+  return inspect_text(arguments, [&] { return formats::read_text_file(arguments.file); }, console);
 }
 
 Status inspect_file(const InspectArguments& arguments, const Console& console) {
@@ -96,10 +110,7 @@ Status inspect_file(const InspectArguments& arguments, const Console& console) {
 Action inspect_command(Options options) {
   const auto arguments = std::make_shared<InspectArguments>();
   options.describe(
-      "inspect",
-      "Show what is in a model's config, a trace of kernels, requests, jobs or spot nodes, a tool's output "
-      "or a "
-      "profile",
+      "inspect", "Show what is in a model's config, a trace, a scheduler's log, a tool's output or a profile",
       "  roofcast inspect config.json\n"
       "  roofcast inspect llama-3.1-70b\n"
       "  roofcast inspect topo.txt --accelerator h100-sxm --cluster-out cluster.yaml\n"

@@ -3,11 +3,12 @@
 #include <ostream>
 
 #include "command.hpp"
+#include "inputs.hpp"
 #include "roofcast/formats/confinement.hpp"
-#include "roofcast/formats/text_file.hpp"
 #include "roofcast/lab/grade.hpp"
 #include "roofcast/lab/library.hpp"
 #include "roofcast/lab/server.hpp"
+#include "roofcast/os/ending.hpp"
 
 namespace roofcast::cli {
 namespace {
@@ -25,11 +26,6 @@ struct LabArguments {
   bool json = false;
   bool is_child = false;
 };
-
-template <class T>
-T lab_option(const std::string& name, const std::string& text, formats::Range range) {
-  return formats::Field(formats::Value::scalar(text), name, {}).as<T>(range);
-}
 
 void check_lab_arguments(const LabArguments& arguments) {
   const auto refuse = [](const char* cause, const char* suggestion) {
@@ -54,19 +50,20 @@ void check_lab_arguments(const LabArguments& arguments) {
            "use 8 or more letters, digits, - and _");
 }
 
-Status serve_lab(const LabArguments& arguments, const Console& console) {
+[[noreturn]] void serve_lab(const LabArguments& arguments, const Console& console) {
   lab::ServerOptions options{.token = arguments.token, .child_arguments = {"lab", "--child"}};
   if (!arguments.host.empty()) options.host = arguments.host;
   if (!arguments.port.empty())
-    options.port = lab_option<int>("--port", arguments.port, formats::between(0, 65535));
+    options.port = field_of(arguments.port, "--port").as<int>(formats::between(0, 65535));
   if (!arguments.time_limit.empty())
     options.limits.cpu_time =
-        lab_option<Duration>("--time-limit", arguments.time_limit, formats::between(1, 86400));
+        field_of(arguments.time_limit, "--time-limit").as<Duration>(formats::between(1, 86400));
   if (!arguments.memory_limit.empty())
     options.limits.memory =
-        lab_option<Bytes>("--memory-limit", arguments.memory_limit, formats::between(128e6, 1e13));
+        field_of(arguments.memory_limit, "--memory-limit").as<Bytes>(formats::between(128e6, 1e13));
   const lab::Library library(arguments.files);
   options.library = library.folder();
+  os::stop_normally_on_signals();
   lab::serve(options, [&](const std::vector<std::string>& links) {
     console.out << (options.host ? "The lab is open to whoever has this link:\n\n" : "The lab is at\n\n");
     for (const std::string& link : links)
@@ -76,7 +73,6 @@ Status serve_lab(const LabArguments& arguments, const Console& console) {
                 << "Ctrl-C ends it." << '\n'
                 << std::flush;
   });
-  return Status::answered;
 }
 
 std::filesystem::path lesson_file(const std::string& name, const lab::Library& library) {
@@ -87,9 +83,7 @@ std::filesystem::path lesson_file(const std::string& name, const lab::Library& l
 // A submission is a copy of the lesson, so its relative paths start where the lesson's do.
 lab::Grade graded(const lab::Lesson& lesson, const std::filesystem::path& folder, const std::string& file,
                   const LabArguments& arguments, const Console& console) {
-  const std::string text = file == "-" ? console.read_input() : formats::read_text_file(file);
-  return lab::grade(lesson,
-                    formats::parse_document(text, file == "-" ? std::string(standard_input) : file, folder),
+  return lab::grade(lesson, formats::parse_document(input_text(file, console), input_name(file), folder),
                     arguments.settings);
 }
 
@@ -125,7 +119,7 @@ Status run_lab(const LabArguments& arguments, const Console& console) {
   }
   check_lab_arguments(arguments);
   if (!arguments.grade.empty()) return grade_files(arguments, console);
-  if (arguments.print.empty()) return serve_lab(arguments, console);
+  if (arguments.print.empty()) serve_lab(arguments, console);
   const lab::Library library;
   const lab::Lesson lesson = lab::read_lesson(formats::read_document(lesson_file(arguments.print, library)));
   console.out << lab::handout_text(lab::fill(lesson), console.terminal.out);

@@ -1,13 +1,13 @@
 #include "probes.hpp"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <optional>
+#include <stdexcept>
 
+#include "roofcast/formats/text_file.hpp"
+#include "roofcast/os/process.hpp"
 #include "roofcast/probe/host.hpp"
 #include "roofcast/spec/error.hpp"
 
@@ -23,36 +23,38 @@ constexpr int found_no_gpu = 3;
 std::string cuda_probe_path() {
   std::error_code error;
   const std::filesystem::path beside =
-      std::filesystem::read_symlink("/proc/self/exe", error).parent_path() / cuda_probe;
+      std::filesystem::canonical(os::own_program(), error).parent_path() / cuda_probe;
   return !error && exists(beside, error) ? beside.string() : cuda_probe;
 }
 
 // Its exit status; empty where it is not installed. All that it prints goes to standard error.
-std::optional<int> run_program(std::vector<std::string> words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) return std::nullopt;
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0)
-    if (errno != EINTR) return -1;
-  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+std::optional<int> run_cuda_probe(const ProbeChoices& choices, const std::filesystem::path& file) {
+  // When it is stopped, it has time to save what it has measured.
+  os::Launch launch{.program = cuda_probe_path(),
+                    .words = {cuda_probe, "--out", file.string()},
+                    .output = STDERR_FILENO,
+                    .grace = std::chrono::seconds(2)};
+  if (choices.quick) launch.words.emplace_back("--quick");
+  if (!choices.storage.empty()) launch.words.insert(launch.words.end(), {"--storage", choices.storage});
+  std::optional<os::Process> process;
+  try {
+    process.emplace(std::move(launch));
+  } catch (const std::system_error&) {
+    return std::nullopt;
+  }
+  return process->wait().status.value_or(-1);
 }
 
 bool probe_gpus(const ProbeChoices& choices, const std::filesystem::path& file, const Console& console) {
-  std::vector<std::string> words{cuda_probe_path(), "--out", file.string()};
-  if (choices.quick) words.emplace_back("--quick");
-  if (!choices.storage.empty()) words.insert(words.end(), {"--storage", choices.storage});
-  const auto status = run_program(std::move(words));
-  if (status == 0 || status == some_measurement_failed) return true;
   std::error_code error;
+  const auto written_before = std::filesystem::last_write_time(file, error);
+  const auto status = run_cuda_probe(choices, file);
+  if (status == 0 || status == some_measurement_failed) {
+    // An earlier report must not pass for this one.
+    if (std::filesystem::last_write_time(file, error) == written_before)
+      throw std::runtime_error(fmt::format("{} measured nothing; its messages above say why", cuda_probe));
+    return true;
+  }
   if (status != found_no_gpu && std::filesystem::exists("/dev/nvidiactl", error))
     throw InputError({},
                      fmt::format("this machine has a GPU, but {} {}", cuda_probe,
@@ -62,23 +64,28 @@ bool probe_gpus(const ProbeChoices& choices, const std::filesystem::path& file, 
   return false;
 }
 
-}  // namespace
-
-void run_probe(const ProbeChoices& choices, const std::filesystem::path& file, const Console& console) {
-  if (std::error_code error;
-      !choices.storage.empty() && !std::filesystem::is_directory(choices.storage, error))
-    throw InputError({}, fmt::format("--storage: there is no folder '{}'", choices.storage));
-  if (choices.threads == 0 && probe_gpus(choices, file, console)) return;
+std::string probe_cpu(const ProbeChoices& choices, const Console& console) {
   try {
-    probe::probe_host(
-        {.out = file,
-         .storage = choices.storage,
+    return probe::probe_host(
+        {.storage = choices.storage,
          .quick = choices.quick,
          .threads = choices.threads,
          .progress = [&](const std::string& line) { console.tell("probe", report::Tone::faint, line); }});
   } catch (const probe::ProbeError& error) {
     throw InputError({}, error.what());
   }
+}
+
+}  // namespace
+
+std::string run_probe(const ProbeChoices& choices, const os::OutputFile& file, const Console& console) {
+  if (std::error_code error;
+      !choices.storage.empty() && !std::filesystem::is_directory(choices.storage, error))
+    throw InputError({}, fmt::format("--storage: there is no folder '{}'", choices.storage));
+  if (choices.threads != 0 || !probe_gpus(choices, file.name(), console))
+    file.write(probe_cpu(choices, console));
+  console.tell("calibrate", report::Tone::faint, "the probe's report is in " + file.name().string());
+  return formats::read_text_file(file.name());
 }
 
 }  // namespace roofcast::cli

@@ -1,9 +1,10 @@
 // Runs the probes on this machine.
 #pragma once
 
-#include <filesystem>
+#include <string>
 
 #include "command.hpp"
+#include "roofcast/os/output_file.hpp"
 
 namespace roofcast::cli {
 
@@ -13,8 +14,8 @@ struct ProbeChoices {
   int threads = 0;  // of the host probe; 0 is all
 };
 
-// The CUDA probe where it is installed and finds a GPU, and otherwise the host probe. Leaves the report in
-// `file`.
-void run_probe(const ProbeChoices& choices, const std::filesystem::path& file, const Console& console);
+// The CUDA probe where it is installed and finds a GPU, and otherwise the host probe. Returns the report,
+// which is saved at once in `file`, so that no later failure costs the measurements.
+std::string run_probe(const ProbeChoices& choices, const os::OutputFile& file, const Console& console);
 
 }  // namespace roofcast::cli

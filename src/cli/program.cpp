@@ -4,12 +4,10 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
-#include <istream>
 #include <ostream>
 
 #include "command.hpp"
 #include "roofcast/formats/spelling.hpp"
-#include "roofcast/formats/text_file.hpp"
 
 namespace roofcast::cli {
 namespace {
@@ -85,22 +83,6 @@ Status guarded(std::span<const std::string> arguments, const Console& console) {
 }
 
 }  // namespace
-
-void Console::tell(std::string_view label, report::Tone tone, std::string_view text) const {
-  err << report::painted(fmt::format("{}:", label), tone, terminal.err) << ' ' << report::printable(text)
-      << '\n';
-}
-
-std::string Console::read_input() const {
-  const Origin origin{std::make_shared<const std::string>(standard_input)};
-  std::string bytes;
-  std::array<char, 65536> block{};
-  while (in.read(block.data(), block.size()) || in.gcount() > 0) {
-    bytes.append(block.data(), static_cast<std::size_t>(in.gcount()));
-    if (bytes.size() > formats::max_text_bytes) throw InputError(origin, "it is too large");
-  }
-  return formats::decode_text(std::move(bytes), origin);
-}
 
 void Options::describe(const std::string& name, const std::string& purpose, const std::string& examples) {
   app_.name(name)->description(purpose)->group("Commands");

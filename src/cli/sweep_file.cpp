@@ -1,7 +1,6 @@
 #include "sweep_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -11,7 +10,6 @@
 #include <sstream>
 #include <system_error>
 
-#include "output_file.hpp"
 #include "roofcast/formats/text_file.hpp"
 #include "roofcast/report/sweep_table.hpp"
 
@@ -51,63 +49,91 @@ bool starts_with(std::span<const std::size_t> all, std::span<const std::size_t> 
   return some.size() <= all.size() && std::ranges::equal(all.first(some.size()), some);
 }
 
-}  // namespace
-
-SweepFile::Descriptor::~Descriptor() {
-  if (number >= 0) close(number);
-}
-
-SweepFile::SweepFile(const fs::path& path, const SweepHeader& header, std::span<const std::size_t> points,
-                     const std::function<void(SweepRow)>& take)
-    : header_(&header), path_(OutputFile(path).path()), growing_(path_) {
+bool holds_anything(const fs::path& path) {
   std::error_code error;
-  const bool is_device = fs::exists(path_, error) && !fs::is_regular_file(path_, error);
-  if (fs::is_regular_file(path_, error) && fs::file_size(path_, error) > 0) {
-    const auto there = points_in(whole_lines(path_, header), header);
-    if (there && !starts_with(points, *there) && there->size() < header.points)
-      throw InputError(formats::origin_of(path), "it holds another shard of this sweep",
-                       "give each shard a file of its own, or remove it");
-    if (!there || there->size() >= points.size()) growing_ += ".partial";
-  }
-  open();
-  std::string kept = is_device ? "" : whole_lines(growing_, header);
-  if (const auto there = points_in(kept, header); there && starts_with(points, *there)) {
-    resumed_ = there->size();
-    report::read_sweep_csv(kept, {}, take);
-  } else {
-    kept.clear();
-  }
-  if (!is_device) fs::resize_file(growing_, kept.size());
-  if (kept.empty()) write(report::sweep_csv_header(header));
+  return fs::file_size(path, error) > 0 && !error;
 }
 
-void SweepFile::open() {
-  constexpr mode_t as_umask_allows = 0666;
-  file_.number = ::open(growing_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, as_umask_allows);
-  if (file_.number < 0)
-    throw std::system_error(errno, std::generic_category(), growing_.string() + " could not be opened");
-  // Some cluster file systems have no locks, and then fail in other ways.
-  if (flock(file_.number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    throw InputError(formats::origin_of(growing_), "another sweep is writing it",
+// Some cluster file systems have no locks, and then fail in other ways. A sweep that has just ended may also
+// have renamed the file.
+void lock_for_sweep(const os::Descriptor& opened, const os::OutputFile& file) {
+  const bool is_taken = flock(opened.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  if (std::error_code error; is_taken || !fs::exists(file.path(), error))
+    throw InputError(formats::origin_of(file.name()), "another sweep is writing it",
                      "give each shard a file of its own");
 }
 
-void SweepFile::write(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(file_.number, text.data(), text.size());
-    if (written < 0 && errno != EINTR)
-      throw std::system_error(errno, std::generic_category(), growing_.string() + " could not be written");
-    text.remove_prefix(std::max<ssize_t>(0, written));
+}  // namespace
+
+SweepFile::SweepFile(const std::string& path, const SweepHeader& header, Outputs& outputs)
+    : header_(&header), outputs_(&outputs), file_(outputs.claim(csv_option, path).value()) {
+  if (file_.is_stream()) return;
+  const std::string name = file_.path().string() + ".partial";
+  partial_ = outputs.claim(csv_option, name);
+  if (partial_->is_stream() || partial_->path() != name)
+    throw InputError(formats::origin_of(name), "the sweep needs this name for a plain file", "remove it");
+}
+
+// Whether the file holds something other than the start of this sweep.
+bool SweepFile::must_keep_file(std::span<const std::size_t> points) const {
+  if (!holds_anything(file_.path())) return holds_anything(partial_->path());
+  const auto there = points_in(whole_lines(file_.path(), *header_), *header_);
+  if (there && !starts_with(points, *there) && there->size() < header_->points)
+    throw InputError(formats::origin_of(file_.name()), "it holds another shard of this sweep",
+                     "give each shard a file of its own, or remove it");
+  return !there || there->size() >= points.size();
+}
+
+std::size_t SweepFile::resume(std::span<const std::size_t> points,
+                              const std::function<void(SweepRow)>& take) {
+  if (file_.is_stream()) {
+    rows_ = file_.open_stream();
+    write(report::sweep_csv_header(*header_));
+    return 0;
   }
+  is_partial_ = must_keep_file(points);
+  if (is_partial_) earlier_ = os::Descriptor(open(file_.path().c_str(), O_WRONLY | O_CLOEXEC));
+  if (earlier_.is_open()) lock_for_sweep(earlier_, file_);
+  rows_ = file_.open_draft(growing().path(), O_APPEND);
+  lock_for_sweep(rows_, growing());
+
+  const std::string kept = whole_lines(growing().path(), *header_);
+  const auto there = points_in(kept, *header_);
+  const bool goes_on = there && starts_with(points, *there);
+  length_ = goes_on ? kept.size() : 0;
+  growing().check(cut_to_whole_rows());
+  if (!goes_on) {
+    write(report::sweep_csv_header(*header_));
+    return 0;
+  }
+  report::read_sweep_csv(kept, {}, take);
+  return there->size();
+}
+
+std::error_code SweepFile::cut_to_whole_rows() const {
+  return ftruncate(rows_.number(), static_cast<off_t>(length_)) == 0 ? std::error_code() : os::last_error();
+}
+
+void SweepFile::write(std::string_view text) {
+  if (file_.is_stream()) {
+    file_.check(os::write_all(rows_.number(), text));
+    return;
+  }
+  const os::Uninterrupted uninterrupted;
+  if (const std::error_code error = os::write_all(rows_.number(), text)) {
+    if (length_ == 0) unlink(growing().path().c_str());
+    [[maybe_unused]] const std::error_code left_to_the_next_run = cut_to_whole_rows();
+    growing().check(error);
+  }
+  length_ += text.size();
 }
 
 void SweepFile::append(const SweepRow& row) { write(report::sweep_csv_row(*header_, row)); }
 
 void SweepFile::finish() {
-  if (growing_ == path_) return;
-  std::error_code ignored;
-  fs::permissions(growing_, fs::status(path_, ignored).permissions(), ignored);
-  fs::rename(growing_, path_);
+  if (file_.is_stream()) return;
+  growing().check(os::make_durable(rows_.number()));
+  outputs_->adopt(file_, growing().path());
 }
 
 }  // namespace roofcast::cli

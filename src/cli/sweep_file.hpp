@@ -2,41 +2,44 @@
 // file holds something else, the rows go to FILE.partial, which replaces it only once they are all there.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <span>
+#include <string>
+#include <string_view>
 
+#include "outputs.hpp"
 #include "roofcast/analysis/sweep.hpp"
 
 namespace roofcast::cli {
 
 class SweepFile {
  public:
-  // `take` gets the rows that an earlier run left: the first few of `points`. Throws InputError where the
-  // file cannot be written, is being written, or holds another shard.
-  SweepFile(const std::filesystem::path& path, const analysis::SweepHeader& header,
-            std::span<const std::size_t> points, const std::function<void(analysis::SweepRow)>& take);
-  SweepFile(const SweepFile&) = delete;
-  SweepFile& operator=(const SweepFile&) = delete;
+  // Claims both names, and changes no file.
+  SweepFile(const std::string& path, const analysis::SweepHeader& header, Outputs& outputs);
 
-  std::size_t resumed() const { return resumed_; }
+  // `take` gets the rows that an earlier run left, the first few of `points`, and their number is returned.
+  // Throws InputError where the file is being written, or holds another shard.
+  std::size_t resume(std::span<const std::size_t> points,
+                     const std::function<void(analysis::SweepRow)>& take);
+  // Neither a signal nor a full disk leaves a part of the row.
   void append(const analysis::SweepRow& row);
+  // It takes its place with the commit of the outputs.
   void finish();
 
  private:
-  struct Descriptor {
-    int number = -1;
-    ~Descriptor();
-  };
-
-  void open();
+  bool must_keep_file(std::span<const std::size_t> points) const;
+  const os::OutputFile& growing() const { return is_partial_ ? *partial_ : file_; }
+  std::error_code cut_to_whole_rows() const;
   void write(std::string_view text);
 
   const analysis::SweepHeader* header_;
-  std::filesystem::path path_;
-  std::filesystem::path growing_;
-  Descriptor file_;
-  std::size_t resumed_ = 0;
+  Outputs* outputs_;
+  os::OutputFile file_;
+  std::optional<os::OutputFile> partial_;  // a stream has none
+  bool is_partial_ = false;
+  os::Descriptor earlier_;  // the file that FILE.partial will replace, held for its lock
+  os::Descriptor rows_;
+  std::size_t length_ = 0;  // of the whole rows
 };
 
 }  // namespace roofcast::cli

@@ -7,10 +7,12 @@
 #include <ostream>
 
 #include "command.hpp"
-#include "html_file.hpp"
+#include "outputs.hpp"
 #include "progress_bar.hpp"
 #include "roofcast/formats/fields.hpp"
+#include "roofcast/formats/named_files.hpp"
 #include "roofcast/formats/spelling.hpp"
+#include "roofcast/report/html.hpp"
 #include "roofcast/report/validation.hpp"
 
 namespace roofcast::cli {
@@ -71,18 +73,17 @@ std::vector<formats::Case> cases_of(const ValidateArguments& arguments, const Co
   return cases;
 }
 
-bool meets(const Goal& goal, const analysis::Validation& validation, const Console& console) {
+// Why the goal is missed, if it is.
+std::optional<std::string> miss_of(const Goal& goal, const analysis::Validation& validation) {
   // The last row of a metric is over all its sources.
   const auto total = std::ranges::find(validation.errors.rbegin(), validation.errors.rend(), goal.metric,
                                        &analysis::ErrorSummary::metric);
   if (total == validation.errors.rend())
     throw InputError({}, "--goal: no case measures " + formats::in_quotes(goal.metric),
                      "name a metric from the tables");
-  if (100 * total->median <= goal.median && 100 * total->mean <= goal.mean) return true;
-  console.tell("check failed", report::Tone::alarm,
-               fmt::format("{} is off by {:.2f}% / {:.2f}% (median / mean), not within {}% / {}%",
-                           goal.metric, 100 * total->median, 100 * total->mean, goal.median, goal.mean));
-  return false;
+  if (100 * total->median <= goal.median && 100 * total->mean <= goal.mean) return std::nullopt;
+  return fmt::format("{} is off by {:.2f}% / {:.2f}% (median / mean), not within {}% / {}%", goal.metric,
+                     100 * total->median, 100 * total->mean, goal.median, goal.mean);
 }
 
 Status run_validate(const ValidateArguments& arguments, const Console& console) {
@@ -92,17 +93,27 @@ Status run_validate(const ValidateArguments& arguments, const Console& console) 
   const std::vector<formats::Case> cases = cases_of(arguments, console);
   const formats::Catalog catalog =
       arguments.configs.empty() ? formats::Catalog::built_in() : formats::Catalog::load(arguments.configs);
-  const auto page_file = html_file(
-      arguments.html, std::vector<std::filesystem::path>(arguments.files.begin(), arguments.files.end()));
+  Outputs outputs;
+  outputs.protect(arguments.files);
+  if (!arguments.html.empty())
+    for (const formats::Case& measured : cases) outputs.protect(formats::files_named(measured.scenario));
+  const auto page_file = outputs.claim(html_option, arguments.html);
+
   const analysis::Validation validation = analysis::validate(cases, catalog, ProgressBar(console).callback());
+  std::vector<std::string> misses;
+  for (const Goal& goal : goals)
+    if (auto miss = miss_of(goal, validation)) misses.push_back(std::move(*miss));
+
+  if (page_file)
+    outputs.add(*page_file,
+                report::validation_page(validation, worst, arguments.files.empty() ? fitted_note : ""));
+  outputs.commit();
+
   console.out << (arguments.json ? report::to_json(validation)
                                  : report::summary(validation, worst, console.terminal.out));
   if (arguments.files.empty()) console.tell("note", report::Tone::faint, fitted_note);
-  if (page_file)
-    page_file->write(report::validation_page(validation, worst, arguments.files.empty() ? fitted_note : ""));
-  const auto missed =
-      std::ranges::count_if(goals, [&](const Goal& goal) { return !meets(goal, validation, console); });
-  return missed == 0 ? Status::answered : Status::check_failed;
+  for (const std::string& miss : misses) console.tell("check failed", report::Tone::alarm, miss);
+  return misses.empty() ? Status::answered : Status::check_failed;
 }
 
 }  // namespace

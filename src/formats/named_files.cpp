@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "roofcast/units/text.hpp"
 
@@ -28,15 +29,23 @@ bool names_path(const Value& value, std::string_view key) {
 
 void collect(const Value& value, std::string_view key, std::vector<fs::path>& files);
 
-void add_file(const fs::path& file, std::vector<fs::path>& files) {
+// A part may be YAML or JSON under any name. A trace is not, nor is anything large.
+bool may_name_files(const fs::path& file, std::string_view key) {
+  constexpr std::uintmax_t most_bytes = 1U << 20U;
+  if (file.extension() == ".yaml" || file.extension() == ".yml") return true;
   std::error_code error;
-  const bool is_yaml = file.extension() == ".yaml" || file.extension() == ".yml";
-  if (is_yaml &&
+  return key != "trace" && fs::file_size(file, error) <= most_bytes;
+}
+
+void add_file(const fs::path& file, std::string_view key, std::vector<fs::path>& files) {
+  std::error_code error;
+  const bool is_part = may_name_files(file, key);
+  if (is_part &&
       std::ranges::any_of(files, [&](const fs::path& seen) { return fs::equivalent(seen, file, error); }))
     return;
   files.push_back(file);
   try {
-    if (is_yaml) collect(read_document(file), "", files);
+    if (is_part) collect(read_document(file), "", files);
   } catch (const InputError&) {
     return;  // whoever reads the scenario reports it
   }
@@ -49,7 +58,7 @@ void collect(const Value& value, std::string_view key, std::vector<fs::path>& fi
   const fs::path path = value.as_path();
   std::error_code error;
   if (!fs::is_directory(path, error)) {
-    add_file(path, files);
+    add_file(path, key, files);
   } else if (key != "trace") {
     files.push_back(path / "config.json");
   } else {

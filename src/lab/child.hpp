@@ -1,14 +1,14 @@
 // This program, started again to answer one request.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "roofcast/lab/server.hpp"
+#include "roofcast/os/descriptor.hpp"
+#include "roofcast/os/process.hpp"
 
 namespace roofcast::lab {
 
@@ -16,9 +16,6 @@ namespace roofcast::lab {
 class Child {
  public:
   Child(const ServerOptions& options, std::string_view action, std::string_view request);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
 
   // Feeds and reads it for at most this long. Once it has ended, gives its answer, or one that says why there
   // is none.
@@ -33,8 +30,8 @@ class Child {
   std::string outcome();
 
   Limits limits_;
-  pid_t process_ = 0;
-  int socket_ = -1;
+  os::Descriptor socket_;
+  std::optional<os::Process> process_;
   std::string unsent_;
   std::string received_;
   bool is_long_ = false;

@@ -34,7 +34,7 @@ std::string Dispatcher::answer_for(const Caller& caller, const std::string& requ
   const Duration allowed = options_.limits.cpu_time * wall_per_cpu_time;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(allowed.value);
   std::optional<Child> child;  // it ends before the ticket, so that the lanes bound the processes
-  while (!is_closed_ && !ticket->is_superseded() && is_wanted()) {
+  while (!ticket->is_superseded() && is_wanted()) {
     if (auto known = recall(key)) return std::move(*known);
     if (std::chrono::steady_clock::now() > deadline)
       return error_answer(fmt::format(

@@ -1,7 +1,6 @@
 // Takes each request through the lanes to a process, and remembers the answers: a class asks the same things.
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
@@ -22,8 +21,6 @@ class Dispatcher {
   // Gives up as soon as `is_wanted` is false.
   std::string answer_for(const Caller& caller, const std::string& request,
                          const std::function<bool()>& is_wanted);
-  // Ends every request.
-  void close() { is_closed_ = true; }
 
  private:
   std::optional<std::string> recall(const std::string& key);
@@ -31,7 +28,6 @@ class Dispatcher {
 
   const ServerOptions& options_;
   Lanes lanes_;
-  std::atomic<bool> is_closed_ = false;
 
   std::mutex memory_mutex_;
   std::map<std::string, std::string> answers_;

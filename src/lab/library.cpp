@@ -1,11 +1,6 @@
 #include "roofcast/lab/library.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <fstream>
 
 #include "roofcast/formats/catalog_files.hpp"
 #include "roofcast/formats/spelling.hpp"
@@ -17,28 +12,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path new_private_folder() {
-  std::string name = fs::absolute(fs::temp_directory_path() / "roofcast-lab-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr)
-    throw std::system_error(errno, std::generic_category(), "cannot make a folder in the temporary one");
-  return name;
-}
-
-void unpack_bundled(const fs::path& folder) {
-  for (const formats::CatalogFile& file : formats::built_in_scenario_files()) {
-    fs::create_directories((folder / file.path).parent_path());
-    if (!(std::ofstream(folder / file.path, std::ios::binary) << file.text << std::flush))
-      throw std::runtime_error("cannot write " + (folder / file.path).string());
-  }
-}
-
 // Links and hidden files in a folder stay behind, as they may hold what the teacher does not mean to show.
 void copy_shown(const fs::path& from, const fs::path& to) {
-  if (!fs::is_directory(from)) {
-    fs::copy_file(from, to);
-    return;
+  {
+    const os::Uninterrupted uninterrupted;
+    if (!fs::is_directory(from)) {
+      fs::create_directories(to.parent_path());
+      fs::copy_file(from, to);
+      return;
+    }
+    fs::create_directories(to);
   }
-  fs::create_directory(to);
   for (const fs::directory_entry& entry : fs::directory_iterator(from))
     if (!entry.is_symlink() && !entry.path().filename().string().starts_with('.') &&
         (entry.is_directory() || entry.is_regular_file()))
@@ -53,7 +37,6 @@ void copy_own(const fs::path& given, const fs::path& library) {
     if (*fs::canonical(library).lexically_relative(from).begin() != "..")
       throw InputError(origin, "it holds the temporary folder", "name a folder of scenarios");
     if (fs::exists(to)) throw InputError(origin, "another file has the same name", "rename one of them");
-    fs::create_directories(to.parent_path());
     copy_shown(from, to);
   } catch (const fs::filesystem_error& error) {
     throw InputError(origin, "cannot read it: " + error.code().message(), "check the path");
@@ -62,31 +45,21 @@ void copy_own(const fs::path& given, const fs::path& library) {
 
 }  // namespace
 
-Library::Library(std::span<const std::string> own) : folder_(new_private_folder()) {
-  try {
-    unpack_bundled(folder_);
-    for (const std::string& given : own) copy_own(given, folder_);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-    throw;
-  }
-}
-
-Library::~Library() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
+Library::Library(std::span<const std::string> own) : folder_("roofcast-lab") {
+  for (const formats::CatalogFile& file : formats::built_in_scenario_files())
+    folder_.write(file.path, file.text);
+  for (const std::string& given : own) copy_own(given, folder());
 }
 
 fs::path Library::lesson(std::string_view name) const {
   std::vector<std::string> stems;
-  for (const std::string& file : yaml_files_in(folder_ / "lessons")) {
+  for (const std::string& file : yaml_files_in(folder() / "lessons")) {
     const std::string stem = fs::path(file).stem().string();
     const auto dash = stem.find('-');
     const auto number = parse_number(name);
     if (name == file || name == stem || name == stem.substr(dash + 1) ||
         (number && number == parse_number(stem.substr(0, dash))))
-      return folder_ / "lessons" / file;
+      return folder() / "lessons" / file;
     stems.push_back(stem);
   }
   throw InputError(

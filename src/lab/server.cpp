@@ -7,8 +7,7 @@
 #include <net/if.h>
 
 #include <algorithm>
-#include <csignal>
-#include <thread>
+#include <stdexcept>
 
 #include "dispatcher.hpp"
 #include "roofcast/formats/catalog_files.hpp"
@@ -138,11 +137,6 @@ class LabServer : public httplib::Server {
     return links;
   }
 
-  void end() {
-    dispatcher_.close();
-    stop();
-  }
-
  private:
   std::string root() const { return gate_.token.empty() ? "" : '/' + gate_.token; }
 
@@ -215,32 +209,10 @@ class LabServer : public httplib::Server {
 
 void serve(const ServerOptions& options,
            const std::function<void(const std::vector<std::string>&)>& on_ready) {
-  sigset_t endings;
-  sigemptyset(&endings);
-  for (const int each : {SIGINT, SIGTERM}) sigaddset(&endings, each);
-  if (struct sigaction on_hangup{};
-      sigaction(SIGHUP, nullptr, &on_hangup) == 0 && on_hangup.sa_handler != SIG_IGN)
-    sigaddset(&endings, SIGHUP);  // but not under nohup
-  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
-  // Where the shell had it ignored, the children's exit statuses would be lost.
-  std::signal(SIGCHLD, SIG_DFL);
-
   LabServer server(options);
   on_ready(server.bind(options.port));
-  std::atomic<bool> has_stopped = false;
-  std::atomic<bool> has_failed = false;
-  std::thread listener([&] {
-    has_failed = !server.listen_after_bind();
-    has_stopped = true;
-    if (has_failed) kill(getpid(), SIGTERM);
-  });
-  int received = 0;
-  sigwait(&endings, &received);
-  // A server that has yet to start cannot be stopped.
-  while (!has_stopped && !server.is_running()) std::this_thread::yield();
-  server.end();
-  listener.join();
-  if (has_failed) throw std::runtime_error("the lab can no longer take connections");
+  server.listen_after_bind();
+  throw std::runtime_error("the lab can no longer take connections");
 }
 
 }  // namespace roofcast::lab

@@ -66,12 +66,12 @@ Options parse(const Program& program, const std::vector<std::string>& arguments)
   return options;
 }
 
-Status conclude(const Report& report, const Options& options, std::ostream& errors) {
+Status conclude(const Report& report, std::ostream& errors) {
   if (!report.complete()) errors << "Interrupted. ";
   if (report.measurements() == 0)
     errors << "Nothing was measured, so nothing was saved.\n";
   else
-    errors << "Saved " << report.measurements() << " measurements in " << options.out.string() << ".\n";
+    errors << "Saved " << report.measurements() << " measurements in " << report.saved_as().string() << ".\n";
   if (report.failures() > 0) errors << "error: " << report.failures() << " failed; see the lines above\n";
   if (!report.complete()) return stopped;
   return report.failures() > 0 || report.measurements() == 0 ? failed : done;
@@ -81,8 +81,8 @@ volatile std::sig_atomic_t signalled = 0;
 
 // A second signal ends the program at once, for when a call hangs.
 void on_signal(int number) {
-  signalled = 1;
-  std::signal(number, SIG_DFL);
+  if (signalled != 0) end_between_saves(number);
+  signalled = number;
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ int run_command(const Program& program, const std::vector<std::string>& argument
     Options options = parse(program, arguments);
     options.progress = [&](const std::string& line) { errors << line << '\n'; };
     options.interrupted = interrupted;
-    return conclude(program.run(options), options, errors);
+    return conclude(program.run(options), errors);
   } catch (const NoGpu& error) {
     return refuse(error, no_gpu);
   } catch (const ProbeError& error) {
@@ -113,10 +113,15 @@ int run_command(const Program& program, const std::vector<std::string>& argument
 }
 
 int run_main(const Program& program, int count, char** arguments) {
-  std::signal(SIGINT, on_signal);
-  std::signal(SIGTERM, on_signal);
-  return run_command(program, {arguments + 1, arguments + count}, std::cout, std::cerr,
-                     [] { return signalled != 0; });
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
+  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
+  // A closed pipe must not cost the measurements, nor a file-size limit leave a draft behind.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+  const int status = run_command(program, {arguments + 1, arguments + count}, std::cout, std::cerr,
+                                 [] { return signalled != 0; });
+  constexpr int shells_offset = 128;
+  if (status == stopped) return shells_offset + signalled;
+  return status == done && !(std::cout.flush() && std::cerr) ? failed : status;
 }
 
 }  // namespace roofcast::probe

@@ -1,18 +1,20 @@
 // The report of docs/probe.md, saved as it grows.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "device.hpp"
 #include "machine.hpp"
+#include "report_file.hpp"
 #include "roofcast/probe/options.hpp"
 
 namespace roofcast::probe {
 
 class Report {
  public:
-  // Throws ProbeError if the file could not be saved. One that exists stays until there is a measurement.
+  // Throws ProbeError if the file could not be saved. One that exists stays until this is complete.
   Report(std::string probe, Options options, const Machine& machine);
 
   void add_software(const std::string& name, const std::string& version);
@@ -25,14 +27,16 @@ class Report {
   bool complete() const { return complete_; }
   Count measurements() const { return static_cast<Count>(measurements_.size()); }
   Count failures() const { return static_cast<Count>(failed_.size()); }
+  std::filesystem::path saved_as() const { return file_ ? file_->saved_as() : ""; }
   double elapsed() const;
   std::string json() const;
 
  private:
   void tell(const std::string& line) const;
-  void save() const;
+  void save();
 
   Options options_;
+  std::optional<ReportFile> file_;
   std::string probe_;
   std::string started_;
   double start_;

@@ -1,14 +1,28 @@
 // A user's text as one cell of a CSV file.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
 #include "roofcast/report/page.hpp"
 
 namespace roofcast::report {
 
+// Spreadsheets skip blanks, and in East Asian settings take the full-width signs too. Apostrophes are skipped
+// so that one of the user's own is told from the guard. Tabs and line ends never reach a cell: see printable.
 inline bool starts_as_formula(std::string_view text) {
-  const auto first = text.find_first_not_of(" '");
-  return first != std::string_view::npos &&
-         std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+  constexpr auto skipped =
+      std::to_array<std::string_view>({" ", "'", "\u00a0", "\u200b", "\u3000", "\ufeff"});
+  constexpr auto signs =
+      std::to_array<std::string_view>({"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"});
+  const auto is_next = [&](std::string_view start) { return text.starts_with(start); };
+  while (true) {
+    const auto* const blank = std::ranges::find_if(skipped, is_next);
+    if (blank == skipped.end()) return std::ranges::any_of(signs, is_next);
+    text.remove_prefix(blank->size());
+  }
 }
 
 // A spreadsheet runs a cell that starts as a formula does, quoted or not; an apostrophe keeps it text.

@@ -24,6 +24,12 @@ std::string cell_of(bool flag) { return flag ? "true" : "false"; }
 std::string cell_of(double number) { return fmt::format("{}", number); }
 std::string cell_of(const std::string& text) { return text.empty() ? "" : text_cell(text); }
 
+// A key, a field or an id. Those of a merge come from its files, and so may hold anything.
+std::string name_cell(const std::string& name) {
+  const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._") == std::string::npos;
+  return is_plain ? name : text_cell(name);
+}
+
 std::string text_in(std::string_view cell) { return std::string(without_guard(cell)); }
 
 FieldValue value_in(const formats::Table& table, std::size_t column) {
@@ -47,13 +53,9 @@ PointStatus status_in(const formats::Table& table, std::size_t column) {
 
 std::string sweep_csv_header(const SweepHeader& header) {
   std::string line = "point";
-  for (const std::string& key : header.keys)
-    line.append(1, ',').append(key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._") ==
-                                       std::string::npos
-                                   ? key
-                                   : text_cell(key));
+  for (const std::string& key : header.keys) line.append(1, ',').append(name_cell(key));
   line += ",status,reason";
-  for (const std::string& field : header.fields) line.append(1, ',').append(field);
+  for (const std::string& field : header.fields) line.append(1, ',').append(name_cell(field));
   for (const std::string_view column : last_columns) line.append(1, ',').append(column);
   return line + '\n';
 }
@@ -65,7 +67,7 @@ std::string sweep_csv_row(const SweepHeader& header, const SweepRow& row) {
   line += fmt::format(",{},{}", name_of(row.status), cell_of(row.reason));
   for (const FieldValue& field : row.fields)
     line.append(1, ',').append(std::visit([](const auto& value) { return cell_of(value); }, field));
-  return line + fmt::format(",{},{},{}\n", cell_of(row.warnings), header.points, header.id);
+  return line + fmt::format(",{},{},{}\n", cell_of(row.warnings), header.points, name_cell(header.id));
 }
 
 std::string sweep_csv(const SweepTable& table) {
@@ -88,10 +90,10 @@ SweepHeader read_sweep_csv(std::string_view text, const Origin& origin,
     throw InputError(origin, "its columns have been moved", "give the file as it was written");
   SweepHeader header;
   for (std::size_t i = 1; i < status; ++i) header.keys.push_back(text_in(names[i]));
-  for (std::size_t i = status + 2; i < warnings; ++i) header.fields.push_back(names[i]);
+  for (std::size_t i = status + 2; i < warnings; ++i) header.fields.push_back(text_in(names[i]));
 
   while (table->next_row()) {
-    const std::string_view id = table->cell(warnings + 2);
+    const std::string_view id = without_guard(table->cell(warnings + 2));
     if (id.size() < SweepHeader::id_length)
       throw InputError(table->origin(), "the row is cut short",
                        "run its shard again, which goes on from there");

@@ -123,13 +123,13 @@ TEST_CASE("writing changes the fitted numbers and nothing else") {
   auto constants = Catalog::load(machines.folder.path()).fitted();
   std::erase_if(constants, [](const auto& constant) { return constant.key != "floor"; });
   constants.at(0).fitted = 12.5;
-  const auto text = [&] { return formats::read_text_file(machines.folder.path() / "families/both.yaml"); };
-  const std::string rest = text().substr(text().find(','));
-  write_fitted(machines.folder.path(), constants);
-  CHECK(text() == "floor: {fitted: 12.5 us" + rest);
+  const auto file = std::filesystem::canonical(machines.folder.path() / "families/both.yaml");
+  const std::string text = formats::read_text_file(file);
+  const auto files = fitted_files(machines.folder.path(), constants);
+  CHECK(files.size() == 1);
+  CHECK(files.at(file) == "floor: {fitted: 12.5 us" + text.substr(text.find(',')));
 
   constants[0].fitted = 1;
   constants.push_back({.file = "families/b.yaml", .key = "gone"});
-  CHECK_THROWS_WITH(write_fitted(machines.folder.path(), constants), ContainsSubstring("'gone'"));
-  CHECK(text() == "floor: {fitted: 12.5 us" + rest);
+  CHECK_THROWS_WITH(fitted_files(machines.folder.path(), constants), ContainsSubstring("'gone'"));
 }

@@ -116,7 +116,10 @@ TEST_CASE("inspect tells a config from a trace by its content") {
   CHECK(trace.at("/output_tokens") == 3);
   CHECK(trace.at("/duration_s") == 2.5);
 
-  CHECK_THAT(roofcast_with({"inspect", "-"}, R"({"traceEvents": []})").err, ContainsSubstring("profiler"));
+  CHECK_THAT(roofcast_with({"inspect", "-"}, R"({"traceEvents": []})").err,
+             ContainsSubstring("error: <stdin>"));
+  CHECK(roofcast_with({"inspect", "-", "--json"}, read_text_file("scenarios/replay-ddp.json")).out ==
+        roofcast_with({"inspect", "scenarios/replay-ddp.json", "--json"}).out);
 }
 
 TEST_CASE("every bundled scenario answers, the same each time") {

@@ -6,7 +6,7 @@
 namespace {
 
 // Kernels take no time, and an iteration 10 ms.
-constexpr const char* scenario = R"(
+constexpr const char* logged_service = R"(
 cluster:
   nodes: 1
   node: {accelerators: 1, accelerator: {memory: 80 GB, memory_bandwidth: 1e9 TB/s, peaks: {bf16: 1e12 TFLOP/s}}}
@@ -27,7 +27,7 @@ TEST_CASE("--csv lists every request, and leaves what is unknown empty") {
   folder.write("log.csv", request_log);
   const std::string csv = (folder.path() / "out.csv").string();
   const Reply reply =
-      roofcast_with({"run", folder.write("s.yaml", scenario).string(), "--csv", csv, "--json"});
+      roofcast_with({"run", folder.write("s.yaml", logged_service).string(), "--csv", csv, "--json"});
   CHECK(reply.status == 0);
   CHECK(roofcast::formats::read_text_file(csv) ==
         "request,arrival_s,input_tokens,output_tokens,status,replica,cached_tokens,preemptions,queue_s,ttft_"
@@ -43,9 +43,9 @@ TEST_CASE("--csv lists every request, and leaves what is unknown empty") {
 TEST_CASE("--csv never replaces the trace, and needs requests") {
   const ScratchFolder folder;
   const std::string trace = folder.write("log.csv", request_log).string();
-  const Reply reply = roofcast_with({"run", folder.write("s.yaml", scenario).string(), "--csv", trace});
+  const Reply reply = roofcast_with({"run", folder.write("s.yaml", logged_service).string(), "--csv", trace});
   CHECK(reply.status == 2);
-  CHECK_THAT(reply.err, ContainsSubstring("replace the trace"));
+  CHECK_THAT(reply.err, ContainsSubstring("would replace an input"));
   CHECK(roofcast::formats::read_text_file(trace) == request_log);
   CHECK(roofcast_with({"run", "scenarios/graph-overlap.yaml", "--csv", (folder.path() / "out.csv").string()})
             .status == 2);
@@ -54,7 +54,7 @@ TEST_CASE("--csv never replaces the trace, and needs requests") {
 TEST_CASE("a serving summary shows rejections and a missed SLO") {
   const ScratchFolder folder;
   folder.write("log.csv", request_log);
-  const Reply reply = roofcast_with({"run", folder.write("s.yaml", scenario).string()});
+  const Reply reply = roofcast_with({"run", folder.write("s.yaml", logged_service).string()});
   CHECK_THAT(reply.out, ContainsSubstring("100 output tokens/s"));
   CHECK_THAT(reply.out, ContainsSubstring("2 completed in 40 ms, 1 rejected"));
   CHECK_THAT(reply.out, ContainsSubstring("MISSED: 33.3%"));

@@ -5,11 +5,11 @@
 
 namespace {
 
-constexpr const char* one_second =
+constexpr const char* second_long_case =
     R"({"cluster": {"node": {"accelerator": "l4"}}, "workload": {"kind": "graph", "tasks": [{"op": "wait", "duration": "1 s"}]}})";
 
 std::string line_of(const std::string& id, const std::string& measured,
-                    const std::string& scenario = one_second) {
+                    const std::string& scenario = second_long_case) {
   return R"({"id": ")" + id + R"(", "source": "lab", "scenario": )" + scenario + R"(, "measured": {)" +
          measured + "}}\n";
 }
@@ -71,7 +71,7 @@ TEST_CASE("a fault in a file of cases is named by its line") {
 
 TEST_CASE("cases may be a YAML list that names scenario files") {
   const ScratchFolder folder;
-  folder.write("pilot.yaml", one_second);
+  folder.write("pilot.yaml", second_long_case);
   const auto runs = folder.write("runs.yaml", "- scenario: pilot.yaml\n  measured: {metrics.time_s: 0.5}\n");
   const Reply reply = roofcast_with({"validate", runs.string(), "--json"});
   CHECK(reply.at("/cases/0/source") == "runs");

@@ -90,23 +90,26 @@ TEST_CASE("a device that keeps failing is given up, and the others go on") {
   CHECK(report["measurements"].size() == 1);
 }
 
-TEST_CASE("between any two steps the file is valid, holds all so far, and says that it is not complete") {
+TEST_CASE("between any two steps the file is valid, holds all so far, and an earlier one stays whole") {
   const ScratchFolder folder;
   Rehearsal rehearsal;
   rehearsal.options.out = folder.write("report.json", R"({"old": true})");
   std::vector<json> seen;
   const std::size_t stop_at = GENERATE(3, 4);
+  const fs::path partial = folder.path() / "report.json.partial";
   rehearsal.options.interrupted = [&] {
-    seen.push_back(read_json(rehearsal.options.out));
+    CHECK(read_json(rehearsal.options.out).contains("old"));
+    seen.push_back(fs::exists(partial) ? read_json(partial) : json());
     return seen.size() == stop_at;
   };
   for (int step = 0; step < 3; ++step) rehearsal.add(1);
   rehearsal.run();
-  CHECK(seen.at(0).contains("old"));
+  CHECK(seen.at(0).is_null());
   CHECK(seen.at(2)["measurements"].size() == 2);
   CHECK(seen.at(2)["complete"] == false);
-  CHECK(read_json(rehearsal.options.out)["complete"] == (stop_at == 4));
-  CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 1);
+  CHECK(read_json(rehearsal.options.out).contains("old") == (stop_at == 3));
+  CHECK(read_json(stop_at == 4 ? rehearsal.options.out : partial)["complete"] == (stop_at == 4));
+  CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == (stop_at == 4 ? 1 : 2));
 }
 
 TEST_CASE("a report is saved through a link, which stays one") {

@@ -24,6 +24,9 @@ struct Offer {
 Offer read_offer(const formats::Value& document, std::string file, const formats::Catalog& catalog,
                  std::span<const std::string> settings = {});
 
+// Throws InputError where there is nothing to compare. An API, or spot nodes, give one offer a rival.
+void require_rivals(std::span<const Offer> offers);
+
 // The work that a time and a cost are for.
 enum class Basis : std::uint8_t { job, million_tokens, million_output_tokens, million_samples };
 

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -62,7 +63,8 @@ std::vector<analysis::ErrorSummary> summarize(std::span<const Observation> obser
 // For ranges. The fit must have had folds; runs that it refused are left out.
 std::vector<analysis::PastError> past_errors(const Problem& problem, const FitResult& result);
 
-// Changes the `fitted` numbers and nothing else. No file is replaced until all are written.
-void write_fitted(const std::filesystem::path& configs, std::span<const formats::FittedConstant> constants);
+// The new text of each file that changes: its `fitted` numbers, and nothing else.
+std::map<std::filesystem::path, std::string> fitted_files(const std::filesystem::path& configs,
+                                                          std::span<const formats::FittedConstant> constants);
 
 }  // namespace roofcast::calibration

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "roofcast/os/temporary_folder.hpp"
+
 namespace roofcast::lab {
 
 // A private temporary folder that holds copies of them, and no link. It is removed with this.
@@ -14,18 +16,15 @@ class Library {
  public:
   // `own` files and folders are copied into own/. Throws InputError for one that cannot be.
   explicit Library(std::span<const std::string> own = {});
-  Library(const Library&) = delete;
-  Library& operator=(const Library&) = delete;
-  ~Library();
 
-  const std::filesystem::path& folder() const { return folder_; }
+  const std::filesystem::path& folder() const { return folder_.path(); }
 
   // A bundled lesson by its number, its name, or both, as in `1`, `memory-wall` or `01-memory-wall`. Throws
   // InputError.
   std::filesystem::path lesson(std::string_view name) const;
 
  private:
-  std::filesystem::path folder_;
+  os::TemporaryFolder folder_;
 };
 
 // The YAML files under a folder, relative to it and sorted.

@@ -27,10 +27,10 @@ struct ServerOptions {
   std::vector<std::string> child_arguments;  // make this program call answer_as_child
 };
 
-// Calls `on_ready` with the links to the page, and returns on SIGINT, SIGTERM or SIGHUP. Call it before any
-// other thread is made. Throws InputError where it cannot listen.
-void serve(const ServerOptions& options,
-           const std::function<void(const std::vector<std::string>&)>& on_ready);
+// Calls `on_ready` with the links to the page, and serves until a signal ends the process. Throws InputError
+// where it cannot listen.
+[[noreturn]] void serve(const ServerOptions& options,
+                        const std::function<void(const std::vector<std::string>&)>& on_ready);
 
 // Limits and confines this process for good, and answers the one request in `in`.
 void answer_as_child(std::istream& in, std::ostream& out);

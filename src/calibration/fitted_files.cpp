@@ -3,7 +3,6 @@
 #include <fstream>
 #include <iterator>
 #include <map>
-#include <stdexcept>
 
 #include "roofcast/calibration/fit.hpp"
 #include "roofcast/formats/text_file.hpp"
@@ -34,11 +33,10 @@ void replace_number(std::string& text, const formats::FittedConstant& constant, 
   text.replace(first, end - first, fmt::format("{}{}", constant.fitted, constant.unit));
 }
 
-fs::path draft_of(const fs::path& file) { return fs::path(file) += ".new"; }
-
 }  // namespace
 
-void write_fitted(const fs::path& configs, std::span<const formats::FittedConstant> constants) {
+std::map<fs::path, std::string> fitted_files(const fs::path& configs,
+                                             std::span<const formats::FittedConstant> constants) {
   std::map<fs::path, std::string> texts;
   for (const formats::FittedConstant& constant : constants) {
     const fs::path file = fs::weakly_canonical(configs / constant.file);
@@ -46,16 +44,7 @@ void write_fitted(const fs::path& configs, std::span<const formats::FittedConsta
     replace_number(texts[file], constant, file);
   }
   std::erase_if(texts, [](const auto& item) { return item.second == bytes_of(item.first); });
-  for (const auto& [file, text] : texts) {
-    std::ofstream draft(draft_of(file), std::ios::binary);
-    draft << text;
-    draft.close();
-    if (draft) continue;
-    std::error_code ignored;
-    for (const auto& item : texts) fs::remove(draft_of(item.first), ignored);
-    throw std::runtime_error(fmt::format("cannot write {}; no file was changed", draft_of(file).string()));
-  }
-  for (const auto& item : texts) fs::rename(draft_of(item.first), item.first);
+  return texts;
 }
 
 }  // namespace roofcast::calibration

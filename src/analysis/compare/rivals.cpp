@@ -1,0 +1,14 @@
+#include "roofcast/analysis/compare.hpp"
+#include "roofcast/spec/error.hpp"
+
+namespace roofcast::analysis {
+
+void require_rivals(std::span<const Offer> offers) {
+  const bool has_own_rival =
+      offers.size() == 1 && (offers[0].scenario.cluster.api || offers[0].scenario.cluster.spot);
+  if (offers.size() < 2 && !has_own_rival)
+    throw InputError({}, "there is nothing to compare",
+                     "give two or more scenarios, or one with cluster.price.api or cluster.spot");
+}
+
+}  // namespace roofcast::analysis

@@ -1,0 +1,36 @@
+// What is said of single offers, under their labels.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "roofcast/report/checks.hpp"
+#include "roofcast/report/comparison.hpp"
+
+namespace roofcast::report {
+
+std::vector<std::string> offer_warnings(const analysis::Verdict& verdict) {
+  std::vector<std::string> warnings;
+  for (const analysis::Standing& standing : verdict.standings) {
+    for (const std::string& warning : standing.prediction.warnings) {
+      const bool is_common = std::ranges::all_of(verdict.standings, [&](const analysis::Standing& other) {
+        return std::ranges::count(other.prediction.warnings, warning) > 0;
+      });
+      if (!is_common) warnings.push_back(fmt::format("{}: {}", standing.label, warning));
+      if (is_common && &standing == verdict.standings.data()) warnings.push_back(warning);
+    }
+  }
+  return warnings;
+}
+
+std::vector<std::string> failed_checks(std::span<const analysis::Offer> offers,
+                                       const analysis::Verdict& verdict) {
+  std::vector<std::string> failures;
+  for (std::size_t i = 0; i < offers.size(); ++i) {
+    const analysis::Standing& standing = verdict.standings.at(i);
+    for (const std::string& failure : failed_checks(offers[i].scenario.expectations, standing.prediction))
+      failures.push_back(fmt::format("{}: {}", standing.label, failure));
+  }
+  return failures;
+}
+
+}  // namespace roofcast::report
