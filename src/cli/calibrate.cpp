@@ -4,6 +4,7 @@
 #include <memory>
 #include <ostream>
 
+#include "catalog_names.hpp"
 #include "command.hpp"
 #include "inputs.hpp"
 #include "outputs.hpp"
@@ -129,10 +130,12 @@ Action calibrate_command(Options options) {
       "Output of the probes, nccl-tests, nvbandwidth, nvidia-smi topo -m, fio or vllm bench serve; "
       "NCCL's topology; cases. With none, the probe runs");
   options.option("--out", "PROFILE", arguments->out, "The profile to write; required");
-  options.option("--cluster", "NAME", arguments->cluster,
+  options.option("--cluster", "NAME|FILE", arguments->cluster,
                  "The machine as quoted: a machine type, or a cluster file");
+  options.suggest(names_in(formats::Section::machines));
   options.option("--accelerator", "NAME", arguments->accelerator,
                  "Only its accelerator, where the files do not name it");
+  options.suggest(names_in(formats::Section::accelerators));
   options.option("--job", "SCENARIO", arguments->job,
                  "Show the effect on this job, whose cluster is the quote");
   options.repeated("--set", "KEY=VALUE", arguments->settings,

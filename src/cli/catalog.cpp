@@ -12,6 +12,16 @@ struct CatalogArguments {
   bool json = false;
 };
 
+std::vector<std::string> sections_and_entries() {
+  const auto catalog = formats::Catalog::built_in();
+  std::vector<std::string> words;
+  for (const auto& [folder, section] : names_of(formats::Section{})) {
+    words.emplace_back(folder);
+    for (const std::string_view name : catalog.names(section)) words.emplace_back(name);
+  }
+  return words;
+}
+
 }  // namespace
 
 Action catalog_command(Options options) {
@@ -21,6 +31,7 @@ Action catalog_command(Options options) {
                    "  roofcast catalog h100-sxm\n"
                    "  roofcast catalog llama");
   options.argument("NAME", arguments->name, "A section, an entry, or a part of a name", false);
+  options.suggest(sections_and_entries);
   options.json(arguments->json);
   return [arguments](const Console& console) {
     const auto catalog = formats::Catalog::built_in();

@@ -1,4 +1,4 @@
-// What a command is, and what the commands share. To add one, give it a file and list it in program.cpp.
+// What a command is, and what the commands share. To add one, give it a file and list it in command_list.cpp.
 #pragma once
 
 #include <functional>
@@ -9,11 +9,6 @@
 
 #include "roofcast/cli/program.hpp"
 #include "roofcast/formats/fields.hpp"
-
-// CLI11 is slow to compile, so program.cpp alone includes it.
-namespace CLI {
-class App;
-}
 
 namespace roofcast::cli {
 
@@ -33,23 +28,30 @@ struct Console {
 
 inline constexpr std::string_view standard_input = "<stdin>";
 
+struct Command;
+
+// Called only when a shell asks.
+using Suggestions = std::function<std::vector<std::string>()>;
+
 // Declares a command's arguments. Each `into` must live until the command has run.
 class Options {
  public:
-  explicit Options(CLI::App& app) : app_(app) {}
+  explicit Options(Command& command) : command_(command) {}
 
   void describe(const std::string& name, const std::string& purpose, const std::string& examples = "");
   void argument(const std::string& name, std::string& into, const std::string& help, bool required = true);
   void arguments(const std::string& name, std::vector<std::string>& into, const std::string& help);
   void flag(const std::string& name, bool& into, const std::string& help);
-  // `value` is the word for it in the help, such as FILE.
+  // `value` is the word for it in the help, such as FILE. A shell goes by it to offer files, folders or keys.
   void option(const std::string& name, const std::string& value, std::string& into, const std::string& help);
   void repeated(const std::string& name, const std::string& value, std::vector<std::string>& into,
                 const std::string& help);
   void json(bool& into) { flag("--json", into, "Print one JSON document in place of the summary"); }
+  // Values for a shell to offer, for what was declared last.
+  void suggest(Suggestions suggestions);
 
  private:
-  CLI::App& app_;
+  Command& command_;
 };
 
 // An option's text, to be read as a scenario's values are.
@@ -57,9 +59,16 @@ inline formats::Field field_of(const std::string& text, const std::string& name)
   return {formats::Value::scalar(text), name, {}};
 }
 
+// The one of `words` that an option's text means. Throws InputError.
+inline std::string one_of(const std::vector<std::string>& words, const std::string& text,
+                          const std::string& name) {
+  return words[field_of(text, name).choice(std::vector<std::string_view>(words.begin(), words.end()))];
+}
+
 // Runs once the arguments are read. It throws InputError for bad input.
 using Action = std::function<Status(const Console&)>;
 
+Action init_command(Options options);
 Action run_command(Options options);
 Action explain_command(Options options);
 Action sweep_command(Options options);
@@ -72,5 +81,7 @@ Action calibrate_command(Options options);
 Action validate_command(Options options);
 Action lab_command(Options options);
 Action fit_command(Options options);
+Action schema_command(Options options);
+Action completion_command(Options options);
 
 }  // namespace roofcast::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <ostream>
@@ -41,11 +42,15 @@ struct FitArguments {
   bool json = false;
 };
 
-const Fit& fit_named(const std::string& name) {
-  std::vector<std::string_view> names;
+std::vector<std::string> fit_names() {
+  std::vector<std::string> names;
   names.reserve(fits.size());
-  for (const Fit& fit : fits) names.push_back(fit.name);
-  return fits.at(field_of(name, "NAME").choice(names));
+  for (const Fit& fit : fits) names.emplace_back(fit.name);
+  return names;
+}
+
+const Fit& fit_named(const std::string& name) {
+  return *std::ranges::find(fits, one_of(fit_names(), name, "NAME"), &Fit::name);
 }
 
 calibration::FitOptions options_of(const FitArguments& arguments, const Console& console) {
@@ -107,6 +112,7 @@ Action fit_command(Options options) {
                    "  roofcast fit kernels gemm.csv attention.csv --folds 5\n"
                    "  roofcast fit training validation/training.jsonl --write");
   options.argument("NAME", arguments->name, "Which constants: kernels, collectives, training or serving");
+  options.suggest(fit_names);
   options.arguments("DATA", arguments->data, "Tables of kernel timings; for the others, files of cases");
   options.option("--configs", "DIR", arguments->configs, "The catalog's folder (default: configs)");
   options.flag("--write", arguments->write, "Store the new values in that folder");

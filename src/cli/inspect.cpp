@@ -3,6 +3,7 @@
 #include <memory>
 #include <ostream>
 
+#include "catalog_names.hpp"
 #include "command.hpp"
 #include "inputs.hpp"
 #include "outputs.hpp"
@@ -116,6 +117,7 @@ Action inspect_command(Options options) {
       "  roofcast inspect topo.txt --accelerator h100-sxm --cluster-out cluster.yaml\n"
       "  roofcast inspect gateway.csv --arrival at --time-unit ms --input-tokens in --output-tokens out");
   options.argument("FILE", arguments->file, "A file, a model of the catalog, or - for standard input");
+  options.suggest(names_in(formats::Section::models));
   options.json(arguments->json);
   options.option("--arrival", "COLUMN", arguments->columns.arrival,
                  "The column of a trace that holds arrival times");
@@ -128,6 +130,7 @@ Action inspect_command(Options options) {
   options.option("--cluster-out", "FILE", arguments->cluster_out, "Write a topology as a cluster file");
   options.option("--accelerator", "NAME", arguments->accelerator,
                  "Its accelerator, where it does not name one");
+  options.suggest(names_in(formats::Section::accelerators));
   return [arguments](const Console& console) { return inspect_file(*arguments, console); };
 }
 

@@ -3,36 +3,58 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <array>
+#include <algorithm>
 #include <ostream>
 
-#include "command.hpp"
+#include "command_list.hpp"
 #include "roofcast/formats/spelling.hpp"
 
 namespace roofcast::cli {
 namespace {
 
-constexpr std::array commands{run_command,       explain_command,  compare_command, sweep_command,
-                              merge_command,     plan_command,     inspect_command, catalog_command,
-                              calibrate_command, validate_command, lab_command,     fit_command};
-
 constexpr std::string_view footer = R"(Start with:
-  roofcast run scenario.yaml     predict it
-  roofcast explain scenario.yaml see what to change first
+  roofcast init --out job.yaml   write a scenario to edit
+  roofcast run job.yaml          predict it
+  roofcast explain job.yaml      see what to change first
   roofcast catalog               see the accelerators, machines and models to name in it
   roofcast COMMAND --help        see a command's options
 
 Exit status: 0 answered, 1 a fault of roofcast or of the machine, 2 bad input,
 3 the workload cannot run there or no plan meets the target, 4 an `expect` check failed.)";
 
-void check_command(const CLI::App& app, const std::string& word) {
+void check_command(const std::vector<Command>& commands, const std::string& word) {
   std::vector<std::string_view> names;
-  for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
+  names.reserve(commands.size());
+  for (const Command& command : commands) names.emplace_back(command.name);
   if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
   const bool is_file = word.ends_with(".yaml") || word.ends_with(".yml");
   throw InputError(
       {}, "there is no command " + formats::in_quotes(word),
       is_file ? fmt::format("try 'roofcast run {}'", word) : formats::suggest(word, names, "commands"));
+}
+
+void add_parameter(const Parameter& parameter, CLI::App& app) {
+  if (parameter.is_flag()) {
+    app.add_flag(parameter.name, *std::get<bool*>(parameter.into), parameter.help);
+    return;
+  }
+  CLI::Option* option =
+      parameter.repeats()
+          ? app.add_option(parameter.name, *std::get<std::vector<std::string>*>(parameter.into),
+                           parameter.help)
+          : app.add_option(parameter.name, *std::get<std::string*>(parameter.into), parameter.help);
+  option->required(parameter.required)->type_name(parameter.value);
+  if (!parameter.is_option()) return;
+  if (parameter.repeats())
+    option->allow_extra_args(false);
+  else
+    option->check([](const std::string& text) { return std::string(text.empty() ? "it has no value" : ""); });
+}
+
+void add_command(const Command& command, CLI::App& app) {
+  CLI::App* subcommand = app.add_subcommand(command.name, command.purpose)->group("Commands");
+  if (!command.examples.empty()) subcommand->footer("Examples:\n" + command.examples);
+  for (const Parameter& parameter : command.parameters) add_parameter(parameter, *subcommand);
 }
 
 Status dispatch(std::span<const std::string> arguments, const Console& console) {
@@ -41,14 +63,14 @@ Status dispatch(std::span<const std::string> arguments, const Console& console) 
       "roofcast");
   app.set_version_flag("--version", "roofcast " ROOFCAST_VERSION);
   app.require_subcommand(0, 1);
-  std::vector<std::pair<const CLI::App*, Action>> actions;
-  for (const auto command : commands) {
-    CLI::App* subcommand = app.add_subcommand();
-    actions.emplace_back(subcommand, command(Options(*subcommand)));
-  }
+  const std::vector<Command> commands = all_commands();
+  if (!arguments.empty()) check_command(commands, arguments[0]);
+  // The parser learns only the command that is named, so that a new one costs the others no time.
+  for (const Command& command : commands)
+    if (arguments.empty() || arguments[0].starts_with('-') || arguments[0] == command.name)
+      add_command(command, app);
   app.footer(std::string(footer));
 
-  if (!arguments.empty()) check_command(app, arguments[0]);
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
@@ -60,8 +82,8 @@ Status dispatch(std::span<const std::string> arguments, const Console& console) 
         {}, error.what(),
         fmt::format("see 'roofcast {}--help'", chosen.empty() ? "" : chosen[0]->get_name() + ' '));
   }
-  for (const auto& [subcommand, action] : actions)
-    if (subcommand->parsed()) return action(console);
+  if (const auto chosen = app.get_subcommands(); !chosen.empty())
+    return std::ranges::find(commands, chosen[0]->get_name(), &Command::name)->action(console);
   console.err << app.help();
   return Status::bad_input;
 }
@@ -83,35 +105,6 @@ Status guarded(std::span<const std::string> arguments, const Console& console) {
 }
 
 }  // namespace
-
-void Options::describe(const std::string& name, const std::string& purpose, const std::string& examples) {
-  app_.name(name)->description(purpose)->group("Commands");
-  if (!examples.empty()) app_.footer("Examples:\n" + examples);
-}
-
-void Options::argument(const std::string& name, std::string& into, const std::string& help, bool required) {
-  app_.add_option(name, into, help)->required(required)->type_name("");
-}
-
-void Options::arguments(const std::string& name, std::vector<std::string>& into, const std::string& help) {
-  app_.add_option(name, into, help)->type_name("");
-}
-
-void Options::flag(const std::string& name, bool& into, const std::string& help) {
-  app_.add_flag(name, into, help);
-}
-
-void Options::option(const std::string& name, const std::string& value, std::string& into,
-                     const std::string& help) {
-  app_.add_option(name, into, help)->type_name(value)->check([](const std::string& text) {
-    return std::string(text.empty() ? "it has no value" : "");
-  });
-}
-
-void Options::repeated(const std::string& name, const std::string& value, std::vector<std::string>& into,
-                       const std::string& help) {
-  app_.add_option(name, into, help)->type_name(value)->allow_extra_args(false);
-}
 
 int run(std::span<const std::string> arguments, std::istream& in, std::ostream& out, std::ostream& err,
         const Terminal& terminal) {

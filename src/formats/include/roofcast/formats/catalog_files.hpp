@@ -17,5 +17,7 @@ std::span<const CatalogFile> built_in_error_files();
 // Only a program that has the lab has these.
 std::span<const CatalogFile> built_in_scenario_files();
 std::span<const CatalogFile> built_in_page_files();
+// Only a program that has the part `authoring` has these.
+std::span<const CatalogFile> built_in_authoring_files();
 
 }  // namespace roofcast::formats
