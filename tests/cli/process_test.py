@@ -15,7 +15,9 @@ import stat
 import subprocess
 import tempfile
 import unittest
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 PROGRAM = os.environ["ROOFCAST"]
 PATIENCE = 120  # seconds; only a hang takes so long
@@ -35,17 +37,17 @@ MANY_ROWS = ("--set", "workload.requests.count=3000", "--csv", "pipe")
 OLD = "old"
 
 
-def limit_files_to(size):
+def limit_files_to(size: int) -> Callable[[], None]:
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-def usual_signals():
+def usual_signals() -> None:
     for each in ENDINGS:
         signal.signal(each, signal.SIG_DFL)
 
 
 class InFolder(unittest.TestCase):
-    def setUp(self):
+    def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory(prefix="roofcast with spaces ")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
@@ -55,41 +57,42 @@ class InFolder(unittest.TestCase):
         os.mkfifo(self.folder / "pipe")
         (self.folder / "tmp").mkdir()
 
-    def write(self, name, text):
+    def write(self, name: str, text: str) -> None:
         (self.folder / name).write_text(text, encoding="utf-8")
 
-    def read(self, name):
+    def read(self, name: str) -> str:
         return (self.folder / name).read_text(encoding="utf-8")
 
-    def files(self):
+    def files(self) -> dict[str, bytes | bool]:
         """Every name in the folder, hidden or not, with the bytes of each plain file."""
         return {
             str(path.relative_to(self.folder)): path.is_file() and path.read_bytes()
             for path in self.folder.rglob("*")
         }
 
-    def start(self, *arguments, program=PROGRAM, **options):
-        usual = {
+    def start(self, *arguments: str, program: str = PROGRAM, **options: object) -> subprocess.Popen[str]:
+        usual: dict[str, Any] = {
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
             "stderr": subprocess.PIPE,
             "preexec_fn": usual_signals,
             "env": os.environ | {"TMPDIR": str(self.folder / "tmp")},
         }
-        process = subprocess.Popen(
-            [program, *arguments], cwd=self.folder, encoding="utf-8", **(usual | options)
-        )
+        usual.update(options)
+        process = subprocess.Popen([program, *arguments], cwd=self.folder, encoding="utf-8", **usual)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
 
-    def finish(self, *arguments, status=0, **options):
-        process = self.start(*arguments, **options)
+    def finish(
+        self, *arguments: str, status: int = 0, program: str = PROGRAM, **options: object
+    ) -> tuple[str, str]:
+        process = self.start(*arguments, program=program, **options)
         out, err = process.communicate(timeout=PATIENCE)
         self.assertEqual(process.returncode, status, err)
         return out, err
 
-    def await_pipe(self):
+    def await_pipe(self) -> int:
         """Returns its end of the named pipe, once the program has begun to write to it."""
         reader = os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK)
         self.addCleanup(os.close, reader)
@@ -97,17 +100,17 @@ class InFolder(unittest.TestCase):
         os.set_blocking(reader, True)
         return reader
 
-    def drain(self, reader):
+    def drain(self, reader: int) -> None:
         while os.read(reader, 1 << 16):
             pass
 
-    def closed_pipe(self):
+    def closed_pipe(self) -> int:
         reader, writer = os.pipe()
         os.close(reader)
         self.addCleanup(os.close, writer)
         return writer
 
-    def full_device(self):
+    def full_device(self) -> int:
         if not Path("/dev/full").exists():
             self.skipTest("there is no /dev/full")
         writer = os.open("/dev/full", os.O_WRONLY)
@@ -116,7 +119,7 @@ class InFolder(unittest.TestCase):
 
 
 class Replacing(InFolder):
-    def test_links_and_permissions_stay(self):
+    def test_links_and_permissions_stay(self) -> None:
         (self.folder / "r.html").chmod(0o640)
         (self.folder / "page").symlink_to("r.html")
         (self.folder / "ahead").symlink_to("tmp/new.dot")
@@ -128,7 +131,7 @@ class Replacing(InFolder):
             self.assertEqual(stat.S_IMODE((self.folder / link).stat().st_mode), mode)
         self.assertIn("</html>", self.read("r.html"))
 
-    def test_a_signal_among_the_drafts_changes_nothing(self):
+    def test_a_signal_among_the_drafts_changes_nothing(self) -> None:
         before = self.files()
         for each in ENDINGS:
             with self.subTest(signal=each):
@@ -140,7 +143,7 @@ class Replacing(InFolder):
                 self.drain(reader)
                 self.assertEqual(self.files(), before)
 
-    def test_nohup_is_heeded(self):
+    def test_nohup_is_heeded(self) -> None:
         process = self.start(
             *RUN, *MANY_ROWS, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)
         )
@@ -150,7 +153,7 @@ class Replacing(InFolder):
         self.assertEqual(process.wait(PATIENCE), 0)
         self.assertIn("</html>", self.read("r.html"))
 
-    def test_a_rename_that_fails_takes_back_those_before_it(self):
+    def test_a_rename_that_fails_takes_back_those_before_it(self) -> None:
         before = self.files()
         process = self.start(*RUN, *MANY_ROWS, "--timeline", "t.json")
         reader = self.await_pipe()
@@ -159,7 +162,7 @@ class Replacing(InFolder):
         self.assertEqual(process.wait(PATIENCE), 1)
         self.assertEqual(self.files(), before | {"t.json": False})
 
-    def test_a_file_size_limit_changes_nothing(self):
+    def test_a_file_size_limit_changes_nothing(self) -> None:
         self.finish(*SWEEP, "--csv", "whole.csv")
         before = self.files()
         for command in (
@@ -176,42 +179,42 @@ class Replacing(InFolder):
                 self.assertIn("could not be written: File too large", err)
                 self.assertEqual((out, self.files()), ("", before))
 
-    def test_one_full_device_holds_back_the_other_files(self):
+    def test_one_full_device_holds_back_the_other_files(self) -> None:
         self.full_device()
         before = self.files()
         _, err = self.finish(*RUN, "--csv", "/dev/full", status=1)
         self.assertIn("No space left", err)
         self.assertEqual(self.files(), before)
 
-    def test_a_mistake_found_after_the_run_changes_nothing(self):
+    def test_a_mistake_found_after_the_run_changes_nothing(self) -> None:
         before = self.files()
         out, _ = self.finish("run", "s.yaml", "--csv", "r.csv", "--set", "expect.no=1", status=2)
         self.assertEqual((out, self.files()), ("", before))
 
 
 class Streams(InFolder):
-    def assert_files_are_new(self):
+    def assert_files_are_new(self) -> None:
         self.assertIn("</html>", self.read("r.html"))
         self.assertTrue(self.read("r.dot").endswith("}\n"))
         self.assertEqual(list(self.folder.glob(".*")), [])
 
-    def test_a_closed_pipe_ends_it_quietly_after_its_files(self):
+    def test_a_closed_pipe_ends_it_quietly_after_its_files(self) -> None:
         _, err = self.finish(*RUN, status=-signal.SIGPIPE, stdout=self.closed_pipe())
         self.assertEqual(err, "")
         self.assert_files_are_new()
 
-    def test_a_closed_standard_output_is_a_fault(self):
+    def test_a_closed_standard_output_is_a_fault(self) -> None:
         _, err = self.finish(*RUN, status=1, preexec_fn=lambda: os.close(1))
         self.assertIn("standard output could not be written", err)
         self.assert_files_are_new()
 
-    def test_a_full_standard_output_is_a_fault(self):
+    def test_a_full_standard_output_is_a_fault(self) -> None:
         for command in (RUN, ("--help",), ("catalog",), ("lab", "--port", "0")):
             _, err = self.finish(*command, status=1, stdout=self.full_device())
             self.assertIn("No space left", err)
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
 
-    def test_a_lost_warning_costs_no_result_but_shows_in_the_status(self):
+    def test_a_lost_warning_costs_no_result_but_shows_in_the_status(self) -> None:
         warns = (*SWEEP, "--set", "expect.fits=true", "--json")
         whole, err = self.finish(*warns)
         self.assertIn("does not check `expect`", err)
@@ -219,13 +222,13 @@ class Streams(InFolder):
             self.assertEqual(self.finish(*warns, status=status, stderr=stream)[0], whole)
         self.finish("run", "missing.yaml", status=2, stderr=self.closed_pipe())
 
-    def test_messages_never_land_in_a_file_that_took_a_closed_streams_number(self):
+    def test_messages_never_land_in_a_file_that_took_a_closed_streams_number(self) -> None:
         self.finish(*SWEEP, "--csv", "whole.csv")
         self.write("cut.csv", "".join(self.read("whole.csv").splitlines(keepends=True)[:3]))
         self.finish(*SWEEP, "--csv", "cut.csv", preexec_fn=lambda: os.close(2))
         self.assertEqual(self.read("cut.csv"), self.read("whole.csv"))
 
-    def test_dev_stdout_is_written_through(self):
+    def test_dev_stdout_is_written_through(self) -> None:
         with (self.folder / "r.dot").open("a") as log:
             self.finish("run", "s.yaml", "--graph", "/dev/stdout", stdout=log)
         self.assertTrue(self.read("r.dot").startswith(OLD + "digraph"))
@@ -233,12 +236,12 @@ class Streams(InFolder):
 
 
 class Sweeps(InFolder):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         self.finish(*SWEEP, "--csv", "whole.csv")
         self.whole = self.read("whole.csv")
 
-    def test_it_goes_on_after_a_full_disk(self):
+    def test_it_goes_on_after_a_full_disk(self) -> None:
         for name, growing in (("new.csv", "new.csv"), ("r.csv", "r.csv.partial")):
             with self.subTest(name=name):
                 half = limit_files_to(len(self.whole) // 2)
@@ -250,7 +253,7 @@ class Sweeps(InFolder):
                 self.assertEqual(self.read(name), self.whole)
                 self.assertEqual(list(self.folder.glob("*.partial")), [])
 
-    def test_a_signal_keeps_the_old_file_and_the_new_rows(self):
+    def test_a_signal_keeps_the_old_file_and_the_new_rows(self) -> None:
         (self.folder / "r.csv").chmod(0o600)
         process = self.start(*SWEEP, "--csv", "r.csv", "--html", "pipe")
         while not (partial := self.folder / "r.csv.partial").exists() or (
@@ -268,7 +271,7 @@ class Sweeps(InFolder):
 
 
 class Inputs(InFolder):
-    def test_no_output_replaces_an_input_or_another_output(self):
+    def test_no_output_replaces_an_input_or_another_output(self) -> None:
         self.write("gpu.txt", "base: h100-sxm")
         self.write("c.json", json.dumps({"node": {"accelerator": "./gpu.txt", "accelerators": 1}}))
         self.write("base.txt", SERVICE)
@@ -305,32 +308,38 @@ class Inputs(InFolder):
                 self.assertIn("name another file", err)
                 self.assertEqual(self.files(), before)
 
+    def test_a_replay_says_that_it_reads_no_pipe(self) -> None:
+        replay = "workload={kind: replay, trace: pipe}"
+        self.assertIn("from a pipe", self.finish("run", "s.yaml", "--set", replay, status=2)[1])
+
 
 class Children(InFolder):
-    def beside_probe(self, script):
+    def beside_probe(self, script: str) -> str:
         """A copy of the program, with a shell script for its GPU probe."""
         self.write("roofcast-probe", "#!/bin/sh\n" + script)
         (self.folder / "roofcast-probe").chmod(0o755)
-        return shutil.copy(PROGRAM, self.folder)
+        return str(shutil.copy(PROGRAM, self.folder))
 
-    def test_a_probe_ends_with_calibrate(self):
+    def test_a_probe_ends_with_calibrate(self) -> None:
         program = self.beside_probe("echo $$; exec sleep 600")
         process = self.start("calibrate", "--out", "p.yaml", program=program)
+        assert process.stderr
         probe = int(process.stderr.readline())
         process.send_signal(signal.SIGTERM)
         self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
         self.assertRaises(ProcessLookupError, os.kill, probe, 0)
 
-    def test_an_earlier_report_does_not_pass_for_that_of_a_probe_that_failed(self):
+    def test_an_earlier_report_does_not_pass_for_that_of_a_probe_that_failed(self) -> None:
         self.write("p.probe.json", "{}")
         program = self.beside_probe("exit 1")
         _, err = self.finish("calibrate", "--out", "p.yaml", status=1, program=program)
         self.assertIn("measured nothing", err)
 
-    def test_the_lab_leaves_no_folder(self):
+    def test_the_lab_leaves_no_folder(self) -> None:
         for each in ENDINGS:
             with self.subTest(signal=each):
                 server = self.start("lab", "--port", "0")
+                assert server.stdout
                 self.assertIn("The lab is at", server.stdout.readline())
                 grader = self.start("lab", "--grade", "1", "pipe")
                 with (self.folder / "pipe").open("w"):
@@ -342,11 +351,11 @@ class Children(InFolder):
 
 
 FORMULAS = ("=1+1", "+A1", "-A1", "@SUM(1)", "  =1", "\t=1", "\r=1", "\n=1", "\u00a0=1", "\uff1d1")
-AWKWARD = "it's \"$(touch x)\" `touch x` \\ ; & <b> \x1b[2J \x9b \u202e \u65e5"
+AWKWARD = 'it\'s "$(touch x)" `touch x` \\ ; & <b> \x1b[2J \x9b \u202e \u65e5'
 
 
 class Text(InFolder):
-    def rows(self, name):
+    def rows(self, name: str) -> list[dict[str, str]]:
         """The CSV's rows, once no cell of it has proved to be a formula."""
         with (self.folder / name).open(encoding="utf-8", newline="") as file:
             rows = list(csv.reader(file))
@@ -358,7 +367,7 @@ class Text(InFolder):
                 self.assertFalse(cell.startswith(("\t", "\r")))
         return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
 
-    def test_a_sweep_keeps_text_and_numbers_through_shards(self):
+    def test_a_sweep_keeps_text_and_numbers_through_shards(self) -> None:
         names = ",".join(json.dumps(name) for name in FORMULAS)
         sweep = ("sweep", "s.yaml", "--vary", f"name={names},-A2", "--vary", "x-a=-2.5,-5 ms")
         whole, _ = self.finish(*sweep, "--json", "--csv", "whole.csv")
@@ -370,14 +379,14 @@ class Text(InFolder):
         self.assertEqual(self.finish("merge", "1", "2", "--json", "--csv", "r.csv")[0], whole)
         self.assertEqual(self.read("r.csv"), self.read("whole.csv"))
 
-    def test_a_merge_passes_on_no_formula_of_an_edited_shard(self):
+    def test_a_merge_passes_on_no_formula_of_an_edited_shard(self) -> None:
         self.finish(*SWEEP, "--csv", "whole.csv")
         edited = self.read("whole.csv").replace("bottleneck", "=A1").replace("seed", "@A1")
         self.write("edited.csv", edited.replace(",12,s", ",12,=s").replace(",ok,,", ",ok,+A1,"))
         self.finish("merge", "edited.csv", "--csv", "r.csv")
         self.assertEqual(self.rows("r.csv")[0]["reason"], "'+A1")
 
-    def test_offers_jobs_and_pools(self):
+    def test_offers_jobs_and_pools(self) -> None:
         offers = [f"={index}.yaml" for index in range(len(FORMULAS))]
         for offer, name in zip(offers, FORMULAS, strict=True):
             self.write(offer, f"name: {json.dumps(name)}\n{SERVICE}")
@@ -393,8 +402,8 @@ class Text(InFolder):
         first = self.rows("r.csv")[0]
         self.assertEqual((first["job"], first["pool"]), ("'=1+1", "'=pool"))
 
-    def test_no_control_code_reaches_a_terminal_a_drawing_or_a_timeline(self):
-        task = {"id": AWKWARD, "op": "compute", "flops": "1 TFLOP"}
+    def test_no_control_code_reaches_a_terminal_a_drawing_or_a_timeline(self) -> None:
+        task = {"id": AWKWARD + "\u65e5" * 9000, "op": "compute", "flops": "1 TFLOP"}
         cluster = {"node": {"accelerator": "h100-sxm", "accelerators": 1}}
         workload = {"kind": "graph", "tasks": [task]}
         self.write("a.json", json.dumps({"name": AWKWARD, "cluster": cluster, "workload": workload}))
@@ -413,8 +422,9 @@ class Text(InFolder):
             self.assertNotRegex(text, "[\x1b\x9b\u202e]")
         self.assertEqual(json.loads(self.read("t.json"))["otherData"]["scenario"], AWKWARD)
         self.assertIn(r"""it's \"$(touch x)\" `touch x` \\ ; &amp; <b>  [2J""", self.read("r.dot"))
+        self.assertLess(len(self.read("r.dot")), 16384)  # the longest string that Graphviz takes
 
-    def test_printed_settings_paste_into_a_shell(self):
+    def test_printed_settings_paste_into_a_shell(self) -> None:
         name = json.dumps(AWKWARD.split("\x1b")[0] + "!! * ~")
         plan = ("plan", "s.yaml", "--vary", f"name={name}")
         settings = json.loads(self.finish(*plan, "--json")[0])["plans"][0]["set"]

@@ -116,7 +116,7 @@ TEST_CASE("inspect tells a config from a trace by its content") {
   CHECK(trace.at("/output_tokens") == 3);
   CHECK(trace.at("/duration_s") == 2.5);
 
-  CHECK_THAT(roofcast_with({"inspect", "-"}, R"({"traceEvents": []})").err,
+  CHECK_THAT(roofcast_with({"inspect", "-"}, R"({"traceEvents": [{"ph": )").err,
              ContainsSubstring("error: <stdin>"));
   CHECK(roofcast_with({"inspect", "-", "--json"}, read_text_file("scenarios/replay-ddp.json")).out ==
         roofcast_with({"inspect", "scenarios/replay-ddp.json", "--json"}).out);

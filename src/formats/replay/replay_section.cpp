@@ -78,6 +78,8 @@ ReplayWorkload read_replay(Fields& workload, const Catalog& catalog, Notes& note
 
   if (recorded_on) replay.recorded_on = read_recorded_on(*recorded_on, catalog);
   const std::filesystem::path path = trace.file();
+  if (std::error_code error; std::filesystem::is_other(path, error))
+    trace.fail("a replay cannot read its trace from a pipe or a device", "save it as a file, and name that");
   const auto groups_file = groups ? std::optional(groups->file()) : std::nullopt;
   replay.recording = read_once<Recording>(catalog, path.string() + '\n' + groups_file.value_or("").string(),
                                           [&] { return read_recording(path, groups_file); });
