@@ -26,6 +26,7 @@ add_subdirectory(src/probe)
 roofcast_part(calibration USES analysis probe LINKS Eigen3::Eigen)
 roofcast_part(report USES calibration LINKS nlohmann_json::nlohmann_json)
 roofcast_part(os USES spec LINKS Threads::Threads)
+roofcast_part(api USES report)
 roofcast_part(lab USES report os LINKS httplib::httplib nlohmann_json::nlohmann_json Threads::Threads)
 roofcast_part(cli USES authoring lab LINKS CLI11::CLI11)
 
@@ -52,8 +53,12 @@ set_source_files_properties(src/analysis/sweep/fingerprint.cpp PROPERTIES
 add_executable(roofcast src/cli/main.cpp)
 target_link_libraries(roofcast PRIVATE roofcast_cli)
 
+add_subdirectory(src/library)
 add_subdirectory(src/python)
 add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(ROOFCAST_TESTS)
   enable_testing()

@@ -1,8 +1,9 @@
-"""Builds the native module with CMake, for pip. pyproject.toml describes the package."""
+"""Builds the native module and the program with CMake, for pip. pyproject.toml describes the package."""
 
 import importlib.util
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from setuptools.command.build_ext import build_ext
 ROOT = Path(__file__).resolve().parent
 # Kept between installs, and apart from build/, which may be configured for another Python.
 BUILD = f"build-{sys.implementation.cache_tag}"
-ADVICE = "roofcast needs a C++20 compiler, CMake and some libraries: see docs/python.md"
+ADVICE = "roofcast needs a C++20 compiler, CMake and some libraries: see docs/install.md"
 
 
 def cmake(*arguments: str) -> None:
@@ -24,6 +25,8 @@ def cmake(*arguments: str) -> None:
 
 def cmake_options() -> list[str]:
     options = [
+        "-DCMAKE_INSTALL_LIBDIR=lib",
+        "-DROOFCAST_CUDA=OFF",
         "-DROOFCAST_TESTS=OFF",
         "-DROOFCAST_PYTHON_REQUIRED=ON",
         f"-DPython_EXECUTABLE={sys.executable}",
@@ -33,17 +36,21 @@ def cmake_options() -> list[str]:
     # Without pip's pybind11, CMake finds the system's.
     if importlib.util.find_spec("pybind11"):
         options.append(f"-Dpybind11_DIR={importlib.import_module('pybind11').get_cmake_dir()}")
-    return options
+    return options + shlex.split(os.environ.get("CMAKE_ARGS", ""))
 
 
 class BuildWithCMake(build_ext):
     def build_extension(self, ext: Extension) -> None:
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
-        cmake("-S", str(ROOT), "-B", str(ROOT / BUILD), *cmake_options())
-        cmake("--build", str(ROOT / BUILD), "--parallel", jobs, "--target", "roofcast_python")
-        target = Path(self.get_ext_fullpath(ext.name))
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / BUILD / "python" / "roofcast" / target.name, target)
+        build = str(ROOT / BUILD)
+        cmake("-S", str(ROOT), "-B", build, *cmake_options())
+        cmake("--build", build, "--parallel", jobs, "--target", "roofcast_python", "roofcast")
+        # The package's folder is a prefix of its own, with bin/, lib/ and share/.
+        package = Path(self.get_ext_fullpath(ext.name)).resolve().parent
+        for folder in ("bin", "lib", "share"):
+            shutil.rmtree(package / folder, ignore_errors=True)
+        for component in ("python", "program", "editors", "licenses", "bundle"):
+            cmake("--install", build, "--strip", "--prefix", str(package), "--component", component)
 
 
 setup(

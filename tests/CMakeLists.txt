@@ -11,7 +11,7 @@ endif()
 
 # One program for each folder, named after the part that it tests. Tests may use any part, so that they can
 # state their input as YAML.
-foreach(part units spec formats engine hardware models costs workloads pricing analysis calibration report lab cli)
+foreach(part units spec formats authoring engine hardware models costs workloads pricing analysis calibration report lab cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${part}/*.cpp")
   if(NOT sources)
     continue()
@@ -33,5 +33,7 @@ endif()
 add_executable(planted_race EXCLUDE_FROM_ALL threads/planted_race.cpp)
 target_link_libraries(planted_race PRIVATE roofcast_engine)
 
+add_subdirectory(install)
+add_subdirectory(library)
 add_subdirectory(probe)
 add_subdirectory(python)

@@ -18,7 +18,7 @@ Progress = Callable[[float], object] | None
 def run(scenario: ScenarioLike, *, threads: int | None = None, progress: Progress = None) -> Result:
     """Predict a scenario. Bad input raises InputError; a workload that does not fit is a result."""
     loaded = load(scenario)
-    return Result(_native.run(loaded._source(), False, thread_count(threads), progress), loaded)
+    return Result(_native.run(loaded._source(), thread_count(threads), progress), loaded)
 
 
 def explain(scenario: ScenarioLike, *, threads: int | None = None, progress: Progress = None) -> Explanation:

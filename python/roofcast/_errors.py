@@ -1,8 +1,6 @@
 """The exceptions. A workload that does not fit raises none: it is a result."""
 
-import re
-
-_PLACE = re.compile(r"((?:(?!: ).)+):(\d+): ")
+from . import _native
 
 
 class InputError(ValueError):
@@ -15,9 +13,9 @@ class InputError(ValueError):
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
-        place = _PLACE.match(message)
-        self.file: str | None = place[1] if place else None
-        self.line: int | None = int(place[2]) if place else None
+        place = _native.place_of(message.encode(errors="replace"))
+        self.file: str | None = place[0] if place else None
+        self.line: int | None = place[1] if place else None
 
 
 class WorkerMismatchError(RuntimeError):

@@ -79,8 +79,11 @@ class Fields:
 class Report(Fields):
     """The answer of a command. It prints as the command does, and can be pickled."""
 
-    def __init__(self, forms: _native.Answer | dict[str, str]) -> None:
-        self._forms = forms
+    def __init__(self, answer: _native.Answer) -> None:
+        self._forms: _native.Answer | dict[str, str] = answer
+        self._warnings = answer.warnings()
+        self._failed_checks = answer.failed_checks()
+        self._feasible = answer.feasible
 
     @cached_property
     def _data(self) -> Record:  # type: ignore[override]
@@ -89,7 +92,8 @@ class Report(Fields):
 
     @property
     def warnings(self) -> list[str]:
-        return list(self._data["warnings"])
+        """With those of the best plan or of each offer. A sweep has the distinct ones of its rows."""
+        return list(self._warnings)
 
     @property
     def tables(self) -> list[str]:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._errors import InputError
 from ._fields import Fields, Record, Report, Tables, flat
 from ._scenario import Scenario
 
@@ -38,8 +37,8 @@ def _csv_records(text: str) -> list[Record]:
 
 
 class _OfScenario(Report):
-    def __init__(self, forms: _native.Answer, scenario: Scenario) -> None:
-        super().__init__(forms)
+    def __init__(self, answer: _native.Answer, scenario: Scenario) -> None:
+        super().__init__(answer)
         self._scenario = scenario
 
 
@@ -47,7 +46,7 @@ class _Checked(Report):
     @property
     def failed_checks(self) -> list[str]:
         """A sentence for each check under ``expect`` that fails."""
-        return self._forms["failed_checks"].splitlines()
+        return list(self._failed_checks)
 
     def __repr__(self) -> str:
         return super().__repr__() + "".join(f"\ncheck failed: {failure}" for failure in self.failed_checks)
@@ -59,14 +58,11 @@ class Result(_Checked, _OfScenario):
     @property
     def feasible(self) -> bool:
         """False where the workload does not fit or can never finish; ``result["infeasible"]`` says why."""
-        return self._data["infeasible"] is None and self._data["fits"] is not False
+        return self._feasible
 
     def to_html(self) -> str:
         """The page that the command writes with --html. It simulates again, to record its charts."""
-        again = _native.run(self._scenario._source(), True, 0, None)
-        if again["json"] != self.to_json():
-            raise InputError("a file that the scenario names has changed since this result; run it again")
-        return again["html"]
+        return _native.run_page(self._scenario._source(), self.to_json())
 
     def _series(self) -> list[Record]:
         series = dict(self._data["series"])
@@ -126,10 +122,6 @@ class Explanation(_OfScenario):
         """The software changes that add up, where two or more do."""
         return Change(self._data["together"], self._scenario) if self._data["together"] else None
 
-    @property
-    def warnings(self) -> list[str]:
-        return list(self._data["result"]["warnings"])
-
     def _tables(self) -> Tables:
         return {
             "changes": lambda: list(self._data["changes"]),
@@ -153,10 +145,6 @@ class Planning(_OfScenario):
     def safer(self) -> Plan | None:
         """Where the best one's margin is less than its uncertainty: the cheapest like it whose is not."""
         return Plan(self._data["safer"], self._scenario) if self._data["safer"] else None
-
-    @property
-    def warnings(self) -> list[str]:
-        return super().warnings + list(self.best["result.warnings"] if self.best else [])
 
     def _plans(self, table: str) -> list[Record]:
         return [
@@ -185,14 +173,6 @@ class Comparison(_Checked):
     @property
     def fastest(self) -> list[str]:
         return [self._data["offers"][index]["label"] for index in self._data["fastest"]]
-
-    @property
-    def warnings(self) -> list[str]:
-        return super().warnings + [
-            f"{offer['label']}: {warning}"
-            for offer, result in self._offers()
-            for warning in result["warnings"]
-        ]
 
     def to_csv(self) -> str:
         """What the command writes with --csv."""
@@ -227,11 +207,6 @@ class Sweep(Report):
     """A row for each point, in the order of the grid. One that does not fit or is invalid has a reason."""
 
     _MOST_LINES = 60
-
-    @property
-    def warnings(self) -> list[str]:
-        """The distinct ones; each row has its own."""
-        return list(dict.fromkeys(row["warnings"] for row in self._data["rows"] if row["warnings"]))
 
     def to_csv(self) -> str:
         """What the command writes with --csv."""

@@ -34,7 +34,7 @@ class Scenario:
         """
         added = (setting for change in changes for setting in settings_of(change))
         changed = dataclasses.replace(self, _settings=(*self._settings, *added))
-        changed._merged()
+        changed._check_form()
         return changed
 
     def check(self) -> list[str]:
@@ -43,12 +43,13 @@ class Scenario:
 
     def to_dict(self) -> dict[str, Any]:
         """What is written, with its base scenarios and its changes merged in, and absolute paths."""
-        document: dict[str, Any] = json.loads(self._merged()["json"])
+        document: dict[str, Any] = json.loads(_native.merged_json(self._source()))
         return document
 
     def to_yaml(self, folder: str | os.PathLike[str] | None = None) -> str:
         """The same as YAML. With `folder`, its paths are relative, for a file that is kept there."""
-        return self._merged("" if folder is None else os.path.abspath(folder))["yaml"]
+        start = "" if folder is None else os.path.abspath(folder)
+        return _native.merged_yaml(self._source(), os.fsencode(start))
 
     def __getitem__(self, key: str) -> Any:  # noqa: ANN401
         """What is written at a dotted path. Defaults and the catalog's values are not."""
@@ -60,8 +61,8 @@ class Scenario:
     def _repr_html_(self) -> str:
         return preformatted(repr(self))
 
-    def _merged(self, folder: str = "") -> _native.Answer:
-        return _native.merged(self._source(), os.fsencode(folder))
+    def _check_form(self) -> None:
+        _native.check_form(self._source())
 
     def _source(self) -> _native.Source:
         name, folder = os.fsencode(self._name), os.fsencode(self._folder)
@@ -95,5 +96,5 @@ def load(source: ScenarioLike, *, folder: str | os.PathLike[str] | None = None) 
         raise TypeError(f"a {type(source).__name__} is not a scenario; give a path, YAML text or a dict")
     start = start if folder is None else Path(folder).expanduser()
     scenario = Scenario(text, name, str(start.absolute()), not isinstance(source, Mapping))
-    scenario._merged()
+    scenario._check_form()
     return scenario

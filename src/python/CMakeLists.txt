@@ -22,7 +22,7 @@ endif()
 set(package "${PROJECT_BINARY_DIR}/python/roofcast")
 Python_add_library(roofcast_python MODULE WITH_SOABI native.cpp)
 set_target_properties(roofcast_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}")
-target_link_libraries(roofcast_python PRIVATE roofcast_report pybind11::headers)
+target_link_libraries(roofcast_python PRIVATE roofcast_api pybind11::headers)
 target_compile_definitions(roofcast_python PRIVATE ROOFCAST_VERSION="${PROJECT_VERSION}")
 # No time is spent in it, and pybind11 is slow to optimise.
 target_compile_options(roofcast_python PRIVATE -Og)

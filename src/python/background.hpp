@@ -10,8 +10,6 @@
 #include <thread>
 #include <utility>
 
-#include "roofcast/analysis/study.hpp"
-
 namespace roofcast::python {
 
 class Background {

@@ -1,0 +1,48 @@
+# Functions that run during an install, and copy other projects' libraries and licences into the prefix.
+cmake_policy(VERSION 3.22)
+
+# Installs the copyright files of the Debian packages that hold files with these endings.
+function(roofcast_install_notices folder)
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+  list(TRANSFORM ARGN PREPEND "*/" OUTPUT_VARIABLE patterns)
+  execute_process(COMMAND dpkg-query --search ${patterns} OUTPUT_VARIABLE owners ERROR_QUIET)
+  foreach(ending IN LISTS ARGN)
+    string(REGEX REPLACE "[.+]" "[\\0]" literal "${ending}")
+    string(REGEX MATCH "\n([^:, \n]+)[^\n]*: /(usr/)?(lib/([^/\n]+/)?)?${literal}\n" found "\n${owners}")
+    set(package "${CMAKE_MATCH_1}")
+    if(NOT found OR NOT EXISTS "/usr/share/doc/${package}/copyright")
+      message(WARNING "No licence was found for ${ending}. Add it to ${folder} before you pass this on.")
+      continue()
+    endif()
+    # Debian's files refer to the long licences, and do not repeat them.
+    file(READ "/usr/share/doc/${package}/copyright" text)
+    string(REGEX MATCHALL "/usr/share/common-licenses/[-A-Za-z0-9.]*[A-Za-z0-9]" cited "${text}")
+    foreach(file IN LISTS cited ITEMS "/usr/share/doc/${package}/copyright")
+      if(EXISTS "${file}")
+        cmake_path(GET file FILENAME name)
+        file(REAL_PATH "${file}" file)
+        file(INSTALL "${file}" DESTINATION "${folder}/${package}" RENAME "${name}")
+      endif()
+    endforeach()
+  endforeach()
+  set(CMAKE_INSTALL_MANIFEST_FILES "${CMAKE_INSTALL_MANIFEST_FILES}" PARENT_SCOPE)
+endfunction()
+
+# Installs the shared libraries that `program` needs, with their licences. Those that every system has are left
+# out: a second C++ runtime would clash with that of a program that loads roofcast.
+function(roofcast_bundle program folder notices)
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" RESOLVED_DEPENDENCIES_VAR libraries
+       PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+|z)\\.so")
+  set(names "")
+  foreach(library IN LISTS libraries)
+    cmake_path(GET library FILENAME name)
+    list(APPEND names "${name}")
+    file(REAL_PATH "${library}" file)
+    file(INSTALL "${file}" DESTINATION "${folder}" RENAME "${name}")
+  endforeach()
+  if(names)
+    roofcast_install_notices("${notices}" ${names})
+  endif()
+  set(CMAKE_INSTALL_MANIFEST_FILES "${CMAKE_INSTALL_MANIFEST_FILES}" PARENT_SCOPE)
+endfunction()
