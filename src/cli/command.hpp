@@ -74,6 +74,7 @@ Action explain_command(Options options);
 Action sweep_command(Options options);
 Action merge_command(Options options);
 Action plan_command(Options options);
+Action pack_command(Options options);
 Action compare_command(Options options);
 Action inspect_command(Options options);
 Action catalog_command(Options options);

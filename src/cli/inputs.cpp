@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "roofcast/formats/bare_trace.hpp"
 #include "roofcast/formats/text_file.hpp"
 #include "roofcast/report/shown_scenario.hpp"
 
@@ -19,7 +20,7 @@ std::string input_text(const std::string& argument, const Console& console) {
 
 formats::Value input_document(const std::string& argument, const Console& console) {
   return argument == "-" ? formats::parse_document(console.read_input(), input_name(argument))
-                         : formats::read_document(argument);
+                         : formats::read_scenario_or_trace(argument);
 }
 
 void require_one_standard_input(std::span<const std::string> arguments, std::string_view what) {

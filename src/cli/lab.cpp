@@ -91,7 +91,7 @@ Status grade_files(const LabArguments& arguments, const Console& console) {
   const lab::Library library;
   const std::filesystem::path file = lesson_file(arguments.grade, library);
   const lab::Lesson lesson = lab::read_lesson(formats::read_document(file));
-  lab::checks_of(lesson);  // so that a mistake of the lesson's is not counted against each student
+  lab::check_answer_key(lesson);  // so that a mistake of the lesson's is not counted against each student
   std::vector<std::filesystem::path> allowed = lab::files_of(lesson);
   allowed.insert(allowed.end(), {file, library.folder()});
   const formats::Confinement confinement(std::move(allowed));
@@ -107,7 +107,8 @@ Status grade_files(const LabArguments& arguments, const Console& console) {
     }
     if (!arguments.json) console.out << lab::grade_text(grades.back(), console.terminal.out) << std::flush;
   }
-  if (arguments.json) console.out << lab::grades_json(lesson, grades);
+  console.out << (arguments.json ? lab::grades_json(lesson, grades)
+                                 : lab::ranking_text(lesson, grades, console.terminal.out));
   const bool all_pass = std::ranges::all_of(grades, &lab::Grade::passed, &lab::GradedFile::grade);
   return all_pass ? Status::answered : Status::check_failed;
 }

@@ -198,6 +198,9 @@ std::string grades_json(const Lesson& lesson, std::span<const GradedFile> grades
     list.push_back({{"file", file},
                     {"passed", each.passed()},
                     {"failures", each.failures},
+                    {"diagnosis", each.diagnosis},
+                    {"score", each.score ? Json(*each.score) : Json()},
+                    {"rank", rank_of(each, grades) ? Json(*rank_of(each, grades)) : Json()},
                     {"result", each.prediction ? Json::parse(report::to_json(*each.prediction)) : Json()}});
   return json_text({{"version", 1}, {"lesson", lesson.title}, {"grades", list}}, 2) + '\n';
 }

@@ -3,77 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <cmath>
+#include <map>
 
+#include "locks.hpp"
 #include "roofcast/analysis/predict.hpp"
 #include "roofcast/formats/named_files.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/report/checks.hpp"
+#include "roofcast/report/diagnosis.hpp"
 #include "roofcast/spec/result_fields.hpp"
-#include "written.hpp"
+#include "roofcast/units/text.hpp"
 
 namespace roofcast::lab {
 namespace {
 
 using formats::Value;
-
-bool is_a_name(const Value& value) {
-  return !value.text().empty() && !leading_number(value.text()) && value.text() != "auto";
-}
-
-// A name is short for {base: NAME}.
-Value spelled_out(const Value& value, const Value& beside) {
-  return is_a_name(value) && beside.is_mapping() ? Value::mapping({{"base", value}}) : value;
-}
-
-std::set<std::string> steps_under(const Value& one, const Value& other) {
-  std::set<std::string> steps;
-  for (const Value& value : {one, other}) {
-    for (const formats::Member& member : value.members()) steps.insert(member.key);
-    for (std::size_t i = 0; i < value.items().size(); ++i) steps.insert(std::to_string(i));
-  }
-  return steps;
-}
-
-Value one_step_into(const Value& value, const std::string& step) {
-  if (value.is_list()) return written_at(value, step);
-  const Value* found = value.find(step);
-  return found != nullptr ? *found : Value();
-}
-
-// Finds where a submission differs from the lesson without leave.
-class Locks {
- public:
-  explicit Locks(const Challenge& challenge) : may_change_(challenge.may_change) {}
-
-  const std::vector<std::string>& broken() const { return broken_; }
-
-  void compare(const Value& lessons, const Value& theirs, const std::string& path) {
-    if (path == "name" || path == "expect" || path.starts_with("x-")) return;
-    // Where a name may change, another name may take its place, but not a part of the student's own making.
-    const bool is_open =
-        std::ranges::any_of(may_change_, [&](const std::string& key) { return key == path; });
-    if (is_open && !(is_a_name(lessons) && theirs.is_mapping())) return;
-    if (is_a_name(lessons) && is_a_name(theirs) && std::ranges::count(may_change_, path + ".base") > 0)
-      return;
-    const Value given = spelled_out(lessons, theirs);
-    const Value sent = spelled_out(theirs, lessons);
-    const std::set<std::string> steps = steps_under(given, sent);
-    const bool are_alike = given.kind() == sent.kind() || given.is_null() || sent.is_null();
-    if (steps.empty() || !are_alike) {
-      if (given.kind() != sent.kind() || !say_the_same(given.text(), sent.text())) broken_.push_back(path);
-      return;
-    }
-    for (const std::string& step : steps)
-      if (!is_open || step != "base" || !is_a_name(one_step_into(sent, step)))
-        compare(one_step_into(given, step), one_step_into(sent, step),
-                path.empty() ? step : fmt::format("{}.{}", path, step));
-  }
-
- private:
-  const std::vector<std::string>& may_change_;
-  std::vector<std::string> broken_;
-};
 
 // Speed is easy for whoever turns the hard requests away.
 std::optional<std::string> dropped_requests(const Prediction& prediction,
@@ -83,6 +28,13 @@ std::optional<std::string> dropped_requests(const Prediction& prediction,
   if (count == 0 || std::ranges::find(checks, rejected, &Expectation::path) != checks.end())
     return std::nullopt;
   return fmt::format("It turns away {}; all must be served.", counted(count, "request"));
+}
+
+std::optional<double> score_of(const formats::Field& field, const Prediction& prediction) {
+  const auto path = field.as<std::string>();
+  if (result_fields(prediction).find(path) == nullptr)
+    field.fail("the result has no field " + formats::in_quotes(path), "run with --json to see its fields");
+  return number_at(prediction, path);
 }
 
 void add_folders_named(const Value& value, std::vector<std::filesystem::path>& paths) {
@@ -108,6 +60,8 @@ std::string grade_text(const GradedFile& graded, const report::Style& style) {
                  passed ? report::Tone::plain : report::Tone::alarm);
   for (const std::string& failure : graded.grade.failures)
     page.paragraph(failure, report::Tone::plain, "  - ");
+  for (const std::string& sentence : graded.grade.diagnosis)
+    page.paragraph(sentence, report::Tone::faint, "    ");
   return page.text();
 }
 
@@ -119,18 +73,10 @@ std::vector<Expectation> checks_of(const Lesson& lesson) {
 
 Grade grade(const Lesson& lesson, const Value& submission, std::span<const std::string> settings) {
   const Value sent = analysis::Study(submission, settings).document().without("expect");
-  Locks locks(lesson.challenge);
-  locks.compare(analysis::Study(lesson.document).document(), sent, "");
-  Grade result;
-  if (!locks.broken().empty()) {
-    const auto in_words = [](const std::vector<std::string>& keys) {
-      return formats::listed(std::vector<std::string_view>(keys.begin(), keys.end()));
-    };
-    result.failures.push_back(fmt::format("It changes {}, but only {} may change.", in_words(locks.broken()),
-                                          in_words(lesson.challenge.may_change)));
-    return result;
-  }
-  const Prediction& prediction = result.prediction.emplace(analysis::predict(analysis::Study(sent).read()));
+  Grade result{.failures = broken_locks(lesson.challenge, analysis::Study(lesson.document).document(), sent)};
+  if (!result.passed()) return result;
+  const Scenario scenario = analysis::Study(sent).read();
+  const Prediction& prediction = result.prediction.emplace(analysis::predict(scenario));
   if (prediction.infeasible || !prediction.fits) {
     result.failures.push_back(prediction.infeasible.value_or("It does not fit in memory."));
     return result;
@@ -143,7 +89,52 @@ Grade grade(const Lesson& lesson, const Value& submission, std::span<const std::
       result.failures.push_back(failure + '.');
   }
   if (const auto dropped = dropped_requests(prediction, checks)) result.failures.push_back(*dropped);
+  if (const auto& field = lesson.challenge.rank_by) {
+    result.score = score_of(*field, prediction);
+    if (!result.score)
+      result.failures.push_back(field->as<std::string>() + " is unknown, so it cannot be ranked.");
+  }
+  if (!result.passed()) result.diagnosis = report::diagnosis(scenario, prediction);
   return result;
+}
+
+void check_answer_key(const Lesson& lesson) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(
+        lesson.document.origin(), cause,
+        "grade with the release that the lesson was written with, or work its answers out again");
+  };
+  checks_of(lesson);
+  const Scenario given = analysis::Study(lesson.document).read();
+  if (const auto failed = report::failed_checks(given.expectations, analysis::predict(given));
+      !failed.empty())
+    refuse("the lesson's own check fails: " + failed.front());
+  if (lesson.challenge.solution.empty()) return;
+  if (const Grade solved = grade(lesson, lesson.document, lesson.challenge.solution); !solved.passed())
+    refuse("the lesson's own solution fails: " + solved.failures.front());
+}
+
+std::optional<std::size_t> rank_of(const Grade& grade, std::span<const GradedFile> all) {
+  if (!grade.passed() || !grade.score) return std::nullopt;
+  // Equal prices can differ in their last bits once they are averaged over a run.
+  const double better = *grade.score - 1e-9 * std::abs(*grade.score);
+  return 1 + std::ranges::count_if(all, [&](const GradedFile& other) {
+           return other.grade.passed() && other.grade.score < better;
+         });
+}
+
+std::string ranking_text(const Lesson& lesson, std::span<const GradedFile> grades,
+                         const report::Style& style) {
+  std::multimap<std::size_t, const GradedFile*> ranked;
+  for (const GradedFile& graded : grades)
+    if (const auto rank = rank_of(graded.grade, grades)) ranked.emplace(*rank, &graded);
+  if (ranked.empty()) return "";
+  std::vector<std::vector<std::string>> rows{{"passed", lesson.challenge.rank_by->as<std::string>()}};
+  for (const auto& [rank, graded] : ranked)
+    rows.push_back({fmt::format("{}. {}", rank, graded->file), fmt::format("{:.6g}", *graded->grade.score)});
+  report::Page page(style);
+  page.table(rows);
+  return '\n' + page.text();
 }
 
 }  // namespace roofcast::lab

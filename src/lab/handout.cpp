@@ -7,6 +7,7 @@
 
 #include "figures.hpp"
 #include "roofcast/formats/spelling.hpp"
+#include "roofcast/formats/yaml_text.hpp"
 #include "roofcast/lab/grade.hpp"
 #include "roofcast/lab/lesson.hpp"
 
@@ -71,27 +72,7 @@ void add_paragraphs(const std::vector<Paragraph>& paragraphs, report::Page& page
 
 std::string letter_of(std::size_t choice) { return fmt::format("({}) ", static_cast<char>('a' + choice)); }
 
-}  // namespace
-
-Handout fill(const Lesson& lesson) {
-  Figures figures(lesson);
-  Handout handout{.title = lesson.title,
-                  .intro = paragraphs_of(figures.filled(lesson.intro)),
-                  .question = figures.filled(lesson.guess.question),
-                  .right_choice = right_choice_of(lesson.guess, figures),
-                  .explain = paragraphs_of(figures.filled(lesson.explain)),
-                  .fix = paragraphs_of(figures.filled(lesson.fix)),
-                  .task = paragraphs_of(figures.filled(lesson.challenge.task)),
-                  .may_change = lesson.challenge.may_change};
-  for (const formats::Field& choice : lesson.guess.choices) handout.choices.push_back(figures.filled(choice));
-  for (const Expectation& check : checks_of(lesson)) handout.goals.push_back(goal_of(check));
-  return handout;
-}
-
-std::string handout_text(const Handout& handout, const report::Style& style) {
-  report::Page page(style);
-  page.heading(handout.title);
-  add_paragraphs(handout.intro, page);
+void add_guess(const Handout& handout, report::Page& page) {
   page.heading("Guess");
   add_paragraphs(paragraphs_of(handout.question), page);
   for (std::size_t i = 0; i < handout.choices.size(); ++i)
@@ -99,8 +80,41 @@ std::string handout_text(const Handout& handout, const report::Style& style) {
   page.heading("Explain");
   page.gap();
   page.paragraph("The answer is " + letter_of(handout.right_choice) + handout.choices[handout.right_choice]);
+}
+
+}  // namespace
+
+Handout fill(const Lesson& lesson) {
+  Figures figures(lesson);
+  const auto filled = [&](const formats::Field& text) {
+    return text.value().is_null() ? std::vector<Paragraph>() : paragraphs_of(figures.filled(text));
+  };
+  Handout handout{.title = lesson.title,
+                  .intro = filled(lesson.intro),
+                  .explain = filled(lesson.explain),
+                  .fix = filled(lesson.fix),
+                  .task = filled(lesson.challenge.task),
+                  .may_change = lesson.challenge.may_change};
+  if (const auto& guess = lesson.guess) {
+    handout.question = figures.filled(guess->question);
+    handout.right_choice = right_choice_of(*guess, figures);
+    for (const formats::Field& choice : guess->choices) handout.choices.push_back(figures.filled(choice));
+  }
+  for (const formats::Value& option : lesson.challenge.one_of)
+    handout.may_change.push_back("to " + formats::yaml_line(option));
+  for (const Expectation& check : checks_of(lesson)) handout.goals.push_back(goal_of(check));
+  if (const auto& field = lesson.challenge.rank_by)
+    handout.goals.push_back(fmt::format("the lowest {} wins", field->as<std::string>()));
+  return handout;
+}
+
+std::string handout_text(const Handout& handout, const report::Style& style) {
+  report::Page page(style);
+  page.heading(handout.title);
+  add_paragraphs(handout.intro, page);
+  if (!handout.choices.empty()) add_guess(handout, page);
   add_paragraphs(handout.explain, page);
-  page.heading("Fix");
+  if (!handout.fix.empty()) page.heading("Fix");
   add_paragraphs(handout.fix, page);
   page.heading("Challenge");
   add_paragraphs(handout.task, page);

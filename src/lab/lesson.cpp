@@ -19,6 +19,10 @@ Field text_at(Fields& fields, std::string_view key) {
   return field;
 }
 
+Field text_or_none(Fields& fields, std::string_view key) {
+  return fields.find(key) ? text_at(fields, key) : Field(formats::Value());
+}
+
 std::vector<std::string> words_of(const Field& list) {
   std::vector<std::string> words;
   for (const Field& item : list.items()) words.push_back(item.as<std::string>());
@@ -65,12 +69,27 @@ Slider read_slider(Fields fields) {
   return slider;
 }
 
+std::vector<formats::Value> read_options(const Field& list) {
+  std::vector<formats::Value> options;
+  for (const Field& item : list.items()) {
+    const formats::Value& option = options.emplace_back(item.value());
+    if (option.members().empty()) item.fail("it sets no key", "write {KEY: VALUE, KEY: VALUE}");
+    if (!std::ranges::is_permutation(option.members(), options.front().members(), {}, &formats::Member::key,
+                                     &formats::Member::key))
+      item.fail("its keys are not those of the first", "give each the same keys");
+  }
+  return options;
+}
+
 Challenge read_challenge(Fields fields) {
   Challenge challenge{.task = text_at(fields, "task"),
                       .may_change = words_of(fields.at("may_change")),
                       .expect = fields.at("expect").value(),
-                      .solution = settings_of(fields.at("solution"))};
-  if (challenge.may_change.empty()) fields.fail("may_change", "it is empty", "list the keys that may change");
+                      .rank_by = fields.find("rank_by")};
+  if (const auto solution = fields.find("solution")) challenge.solution = settings_of(*solution);
+  if (const auto options = fields.find("one_of")) challenge.one_of = read_options(*options);
+  if (challenge.may_change.empty() && challenge.one_of.empty())
+    fields.fail("may_change", "it is empty", "list the keys that may change");
   if (challenge.expect.members().empty()) fields.fail("expect", "it checks nothing", "give FIELD: {min: N}");
   fields.reject_rest();
   return challenge;
@@ -82,12 +101,12 @@ Lesson read_lesson(const formats::Value& document) {
   Fields fields(Fields(Field(document)).at(lesson_key, "a lesson is a scenario with an x-lesson mapping"));
   Lesson lesson{.document = document,
                 .title = text_at(fields, "title").as<std::string>(),
-                .intro = text_at(fields, "intro"),
-                .guess = read_guess(Fields(fields.at("guess"))),
+                .intro = text_or_none(fields, "intro"),
                 .runs = {{"base", {}}},
-                .explain = text_at(fields, "explain"),
-                .fix = text_at(fields, "fix"),
+                .explain = text_or_none(fields, "explain"),
+                .fix = text_or_none(fields, "fix"),
                 .challenge = read_challenge(Fields(fields.at("challenge")))};
+  if (const auto guess = fields.find("guess")) lesson.guess = read_guess(Fields(*guess));
   if (const auto sliders = fields.find("sliders"))
     for (const Field& slider : sliders->items()) lesson.sliders.push_back(read_slider(Fields(slider)));
   for (const auto& [name, settings] : fields.section("runs").all())

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cause_words.hpp"
+#include "roofcast/analysis/explain.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::report {
@@ -22,17 +24,21 @@ constexpr std::array verdict_keys{"as_expected", "below", "none"};
 constexpr std::array verdict_words{"ok", "BELOW", ""};
 constexpr std::array unit_keys{"bytes_per_s", "flops_per_s", "operations_per_s", "s", "as_in_result"};
 
+std::string spread_of(const Check& check) {
+  const long low = std::lround(100 * (check.low / check.measured - 1));
+  const long high = std::lround(100 * (check.high / check.measured - 1));
+  if (low != 0 || high != 0) return fmt::format("{:+}% to {:+}%", low, high);
+  return check.high > check.low ? "under 1%" : "";
+}
+
 Table checks_of(const Calibration& result) {
   Table table{{"", "measured", "spread", "expected", "ratio", ""}};
   for (const Check& check : result.checks)
-    table.push_back({check.name, to_string(check.measured, check.unit),
-                     check.high > check.low
-                         ? fmt::format("{:+.0f}% to {:+.0f}%", 100 * (check.low / check.measured - 1),
-                                       100 * (check.high / check.measured - 1))
-                         : "",
+    table.push_back({check.name, to_string(check.measured, check.unit), spread_of(check),
                      check.expected ? to_string(*check.expected, check.unit) : "",
                      check.expected ? fmt::format("{:.2f}", check.measured / *check.expected) : "",
-                     verdict_words.at(static_cast<std::size_t>(check.verdict))});
+                     (check.straggler.empty() ? "" : check.straggler + ' ') +
+                         verdict_words.at(static_cast<std::size_t>(check.verdict))});
   return table;
 }
 
@@ -46,11 +52,33 @@ Table errors_of(const Calibration& result) {
 }
 
 Table effects_of(const calibration::JobEffects& job) {
-  Table table{{"as measured", job.metric, "change"}, {"nothing", number_text(job.expected), ""}};
+  const auto shown = [&](double value) {
+    return job.metric.ends_with("_per_s") ? number_text(value) : roofcast::to_string(Duration(value));
+  };
+  Table table{{"as measured", job.metric, "change"}, {"nothing", shown(job.expected), ""}};
   for (const calibration::JobEffect& effect : job.effects)
-    table.push_back({effect.part, number_text(effect.value),
-                     fmt::format("{:+.1f}%", 100 * (effect.value / job.expected - 1))});
+    table.push_back(
+        {effect.part, shown(effect.value), fmt::format("{:+.1f}%", 100 * (effect.value / job.expected - 1))});
   return table;
+}
+
+// The dearest first.
+std::vector<calibration::JobEffect> shortfalls_in(const calibration::JobEffects& job) {
+  std::vector<calibration::JobEffect> found = job.effects;
+  std::erase_if(found, [](const calibration::JobEffect& effect) { return effect.shortfall.empty(); });
+  std::ranges::stable_sort(found, std::greater(), &calibration::JobEffect::slowdown);
+  return found;
+}
+
+std::vector<std::string> requests_of_vendor(const calibration::JobEffects& job) {
+  std::vector<std::string> lines;
+  for (const calibration::JobEffect& effect : shortfalls_in(job))
+    lines.push_back(effect.slowdown < analysis::least_gain
+                        ? effect.shortfall + ": it does not matter to this job"
+                        : fmt::format("{}: the job takes {}{:.0f}% longer", effect.shortfall,
+                                      effect.part.ends_with("+straggler") ? "up to " : "",
+                                      100 * (effect.slowdown - 1)));
+  return lines;
 }
 
 std::string headline_of(const Calibration& result) {
@@ -86,6 +114,10 @@ Json constants_of(const formats::Profile& profile) {
 Json json_of(const calibration::JobEffects& job) {
   Json json{{"metric", job.metric}, {"expected", job.expected}};
   for (const calibration::JobEffect& effect : job.effects) json["as_measured"][effect.part] = effect.value;
+  json["to_fix"] = Json::array();
+  for (const calibration::JobEffect& effect : shortfalls_in(job))
+    json["to_fix"].push_back(
+        {{"part", effect.part}, {"what", effect.shortfall}, {"slowdown", effect.slowdown}});
   return json;
 }
 
@@ -102,6 +134,7 @@ std::string summary(const Calibration& result, const Style& style) {
   if (result.job) {
     page.heading("Effect on the job");
     page.table(effects_of(*result.job));
+    page.list("What to have fixed, the dearest first", requests_of_vendor(*result.job));
   }
   if (!result.errors.empty()) {
     page.heading("Median error of the simulator on these measurements");
@@ -123,6 +156,7 @@ std::string to_json(const Calibration& result, const std::string& profile_file) 
                               {"low", check.low},
                               {"high", check.high},
                               {"expected", json_of(check.expected)},
+                              {"straggler", check.straggler.empty() ? Json() : Json(check.straggler)},
                               {"verdict", verdict_keys.at(static_cast<std::size_t>(check.verdict))}});
   json["below_specification"] = result.below_specification;
   json["job"] = result.job ? json_of(*result.job) : Json();

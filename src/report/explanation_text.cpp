@@ -19,6 +19,11 @@ std::string difference(double ratio) {
   return percentage == 0 ? "same" : fmt::format("{:+.0f}%", percentage);
 }
 
+std::string_view next_limit_of(const Change& change) {
+  if (change.replay_limit == ReplayLimit::slow_rank) return "a slow rank";
+  return words_for(change.replay_limit == ReplayLimit::loader ? Cause::cpu : change.bottleneck).label;
+}
+
 class Sheet {
  public:
   explicit Sheet(const Explanation& explanation) : explanation_(&explanation) {
@@ -72,7 +77,7 @@ class Sheet {
       row.cells.push_back(explanation_->measure.is_time ? to_string(Duration(change.value))
                                                         : number_text(change.value) + "/s");
     }
-    row.cells.emplace_back(words_for(change.bottleneck).label);
+    row.cells.emplace_back(next_limit_of(change));
     if (change.slo_met) row.cells.emplace_back(*change.slo_met ? "met" : "missed");
     if (!change.caveat.empty()) row.notes.push_back(change.caveat);
     return row;

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "answer.hpp"
+#include "cause_words.hpp"
+#include "roofcast/analysis/replay_limit.hpp"
 #include "roofcast/spec/recording.hpp"
 #include "roofcast/units/text.hpp"
 
@@ -19,22 +21,29 @@ std::string text_of(const SlowRank& slow) {
                      to_string(slow.delay), why);
 }
 
-// The shares alone would blame the largest part of the work, even where that is not what sets the pace.
-std::string limit_of(const ReplayDetails& details, const CauseTimes& shares) {
-  constexpr Share dominant_delay{0.2};
-  if (details.slow_rank && details.slow_rank->delay > dominant_delay)
+std::string limit_of(const ReplayDetails& details, const Prediction& prediction) {
+  const CauseTimes& shares = *prediction.time_shares;
+  const analysis::ReplayLimit limit = analysis::replay_limit_of(prediction);
+  if (limit == analysis::ReplayLimit::slow_rank)
     return fmt::format("Limited by a slow rank: {}.", text_of(*details.slow_rank));
-  constexpr double starved = 0.05;
-  if (details.has_paced_loader && shares[Cause::cpu] > starved)
+  if (limit == analysis::ReplayLimit::loader)
     return fmt::format(
-        "Limited by the data loader, which sets the pace: the accelerators wait for it for {} of their time.",
-        to_string(Share(shares[Cause::cpu])));
+        "Limited by the data loader, which sets the pace: the accelerators wait for it for {} of their "
+        "time.{}",
+        to_string(Share(shares[Cause::cpu])),
+        details.slow_rank ? fmt::format(" Behind it, rank {} is slow.", details.slow_rank->rank) : "");
   const double waiting = std::min(shares[Cause::idle], details.absent_peer_wait.value);
-  if (waiting <= shares[shares.largest()]) return "";
-  return fmt::format(
-      "Limited by ranks that the trace lacks: the accelerators spend up to {} of their time in collectives, "
-      "waiting for them. Their traces would tell why.",
-      to_string(Share(waiting)));
+  if (waiting > shares[shares.largest()])
+    return fmt::format(
+        "Limited by ranks that the trace lacks: the accelerators spend up to {} of their time in "
+        "collectives, "
+        "waiting for them. Their traces would tell why.",
+        to_string(Share(waiting)));
+  // Kernels that the host can hardly launch fast enough gain nothing by being faster.
+  constexpr double often_unfed = 0.15;
+  if (shares.largest() == Cause::host || shares[Cause::host] < often_unfed) return "";
+  return fmt::format("{} But they wait for the host for {}, so the host may be what sets the pace.",
+                     bottleneck_sentence(shares), percent(shares[Cause::host]));
 }
 
 }  // namespace
@@ -67,7 +76,7 @@ Answer answer_of(const ReplayMetrics& metrics, const Prediction& prediction) {
         {"Unexplained",
          fmt::format("waits with no cause in the trace, kept as recorded, add up to {} of the time",
                      to_string(details.unexplained))});
-  if (prediction.time_shares) answer.limit = limit_of(details, *prediction.time_shares);
+  if (prediction.time_shares) answer.limit = limit_of(details, prediction);
   return answer;
 }
 

@@ -69,6 +69,7 @@ class Bench {
                   way.set,      candidate.caveat, candidate.price_is_known};
     change.value = after->value;
     change.bottleneck = prediction.time_shares.value_or(CauseTimes()).largest();
+    change.replay_limit = replay_limit_of(prediction);
     if (const auto* served = std::get_if<ServingMetrics>(&prediction.metrics))
       change.slo_met = served->slo_met;
     for (const std::string& warning : prediction.warnings)

@@ -75,6 +75,22 @@ void add_communication(const Replay& replay, const ReplayDetails& details, Candi
                           "Replay their traces with it to learn which is late, and why."});
 }
 
+// For the same samples, the kernels and the loader do as much as before, but there are half as many steps to
+// launch and to reduce.
+void add_batch(const Replay& replay, const ReplayDetails& details, Candidates& candidates) {
+  if (details.steps == 0 || replay.recording->count(OpKind::launch) == 0) return;
+  const auto may_grow = [](const Exchange& exchange) { return exchange.op == CollectiveOp::all_to_all; };
+  if (std::ranges::any_of(replay.recording->exchanges, may_grow)) return;
+  Settings set{fmt::format("workload.host_speed={}", 2 * replay.changes.host_speed)};
+  if (!replay.recording->exchanges.empty())
+    set.push_back(fmt::format("workload.gradient_size={}", replay.changes.gradient_size.value / 2));
+  candidates.push_back(
+      {"batch",
+       {{"Twice the batch", std::move(set)}},
+       "The gain is for the same samples, if the host's work is per step and only gradients are "
+       "reduced. Check that it fits in memory."});
+}
+
 }  // namespace
 
 void add_candidates(const ReplayWorkload& workload, const Subject& subject, Candidates& candidates) {
@@ -84,6 +100,7 @@ void add_candidates(const ReplayWorkload& workload, const Subject& subject, Cand
   add_loader(replay, candidates);
   if (details.slow_rank) add_slow_ranks(replay, *details.slow_rank, candidates);
   add_communication(replay, details, candidates);
+  if (!workload.ideal) add_batch(replay, details, candidates);
   if (details.unexplained > Share(0))
     candidates.push_back(
         {"unexplained_waits",

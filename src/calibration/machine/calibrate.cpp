@@ -150,7 +150,7 @@ Calibration calibrate(const Evidence& evidence, const Description& description,
     throw InputError(evidence.outputs.empty() ? Origin() : evidence.outputs.front().origin,
                      "there is no measurement to calibrate on",
                      result.assumptions.empty() ? "run the tool to its end" : result.assumptions.front());
-  if (!description.job.is_null()) result.job = effects_on(description.job, result.profile, catalog);
+  if (!description.job.is_null()) result.job = effects_on(description.job, result, catalog);
   record(evidence, result);
   return result;
 }

@@ -87,7 +87,13 @@ void judge(const std::vector<Place>& places, Check& check, std::vector<std::stri
   if (slow > most_places_named)
     below.push_back(
         fmt::format("{} is as slow in {} more.", check.name, counted(slow - most_places_named, "place")));
-  if (slow == 0) check.verdict = Verdict::as_expected;
+  if (slow == 0) {
+    check.verdict = Verdict::as_expected;
+    return;
+  }
+  const Place& slowest = *std::ranges::min_element(places, {}, &Place::share);
+  check.straggler = slowest.name;
+  check.straggler_speed = slowest.share() / (check.measured / *check.expected);
 }
 
 // Latency has no verdict, as it depends on how the benchmark launches its kernels.

@@ -38,18 +38,6 @@ struct Run {
 
 using Software = std::pair<ProfilePart, std::string>;
 
-formats::ProfileUse use_in(const Value& scenario, const Catalog& catalog) {
-  const Value plain = formats::plain_scenario(scenario, catalog);
-  const Value cluster =
-      resolve_part(formats::Field(scenario), std::nullopt, catalog).fields().at("cluster").value();
-  return {
-      .name = "the machine of the other files",
-      .origin = scenario.origin(),
-      .has_own_storage =
-          resolve_part(formats::Field(cluster), formats::Section::machines, catalog).is_written("storage"),
-      .own_software = own_software_of(*plain.find("workload"), catalog)};
-}
-
 Software software_of(const Run& run) {
   if (const auto* job = std::get_if<TrainingWorkload>(&run.scenario.workload); job && !job->software.ideal)
     return {ProfilePart::training, job->software.name};
@@ -184,25 +172,19 @@ void fit_software(const Software& software, const std::vector<Run>& runs, Calibr
                     software.second));
 }
 
-std::string_view headline_of(const Scenario& scenario) {
-  if (std::holds_alternative<GraphWorkload>(scenario.workload)) return "metrics.time_s";
-  const auto* service = std::get_if<ServingWorkload>(&scenario.workload);
-  if (service == nullptr) return "metrics.step_time_s";
-  const Traffic& traffic = service->traffic;
-  const bool arrivals_fix_rate =
-      !traffic.concurrency && (traffic.rate || (traffic.trace && traffic.trace->has_arrivals));
-  return arrivals_fix_rate ? "metrics.latency_s.mean" : "metrics.output_tokens_per_s";
-}
-
-formats::Profile only(ProfilePart part, formats::Profile profile) {
-  std::erase_if(profile.constants,
-                [&](const formats::Setting& setting) { return setting.constant->part != part; });
-  std::erase_if(profile.software, [&](const formats::SoftwareFit& fit) { return fit.kind != part; });
-  if (part != ProfilePart::storage) profile.storage = {};
-  return profile;
-}
-
 }  // namespace
+
+formats::ProfileUse use_in(const Value& scenario, const Catalog& catalog) {
+  const Value plain = formats::plain_scenario(scenario, catalog);
+  const Value cluster =
+      resolve_part(formats::Field(scenario), std::nullopt, catalog).fields().at("cluster").value();
+  return {
+      .name = "the machine of the other files",
+      .origin = scenario.origin(),
+      .has_own_storage =
+          resolve_part(formats::Field(cluster), formats::Section::machines, catalog).is_written("storage"),
+      .own_software = own_software_of(*plain.find("workload"), catalog)};
+}
 
 Scenario uncalibrated(const Value& scenario, const Catalog& catalog) {
   const std::vector<std::string> settings{"cluster.calibration=null"};
@@ -223,28 +205,6 @@ void fit_runs(std::span<const formats::Case> runs, const Catalog& catalog, Calib
     by_software[software].push_back(std::move(run));
   }
   for (const auto& [software, alike] : by_software) fit_software(software, alike, result);
-}
-
-JobEffects effects_on(const Value& job, const formats::Profile& profile, const Catalog& catalog) {
-  const Scenario expected = uncalibrated(job, catalog);
-  JobEffects effects{.metric = std::string(headline_of(expected))};
-  formats::ProfileUse use = use_in(job, catalog);
-  use.name = "the machine of these files";
-  const auto value_with = [&](const formats::Profile& measured) {
-    Scenario scenario = expected;
-    apply_profile(measured, use, scenario);
-    const Prediction prediction = analysis::predict(scenario);
-    const auto value = number_at(prediction, effects.metric);
-    if (!value || prediction.infeasible)
-      throw InputError(job.origin(), "the job cannot run",
-                       prediction.infeasible.value_or("see 'roofcast run'"));
-    return *value;
-  };
-  effects.expected = value_with({});
-  for (const auto& [name, part] : names_of(ProfilePart{}))
-    if (profile.has(part)) effects.effects.push_back({std::string(name), value_with(only(part, profile))});
-  effects.effects.push_back({"all", value_with(profile)});
-  return effects;
 }
 
 }  // namespace roofcast::calibration

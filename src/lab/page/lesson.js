@@ -40,7 +40,7 @@ function goTo(step) {
 }
 
 function judgeGuess() {
-  if (!lesson) return;
+  if (!lesson?.choices.length) return byId("verdict").replaceChildren();
   const guess = [...byId("choices").querySelectorAll("input")].findIndex((input) => input.checked);
   const isRight = guess === lesson.right;
   const lead = isRight ? "Right." : `You guessed: ${lesson.choices[guess]}.`;
@@ -68,12 +68,16 @@ export function show(next, step) {
   );
   guessButton.disabled = true;
   write("explain-text", lesson.explain);
+  // A graded exercise may be a challenge alone.
+  const lacks = { guess: !lesson.choices.length, explain: !lesson.explain.length, fix: !lesson.fix.length };
+  for (const [name, isAbsent] of Object.entries(lacks))
+    for (const button of document.querySelectorAll(`[data-step=${name}]`)) button.toggleAttribute("hidden", isAbsent);
   write("fix-text", lesson.fix);
-  write("task", lesson.task);
+  write("task", [...(lacks.guess ? lesson.intro : []), ...lesson.task]);
   list("may-change", lesson.mayChange);
   list("goals", lesson.goals);
   judgeGuess();
-  goTo(step);
+  goTo(lacks.guess ? "challenge" : step);
 }
 
 /** @param {import("./api.js").Reply | null} reply */

@@ -165,11 +165,12 @@ std::string explain_misfit(const Job& job, const hardware::Topology& topology) {
   const std::string excess =
       plan.fits_host()
           ? fmt::format("The fullest accelerator must hold {} of tensors, {} more than its {}.",
-                        to_string(plan.live), to_string(plan.live - plan.fullest.capacity),
-                        to_string(plan.fullest.capacity))
+                        to_binary_string(plan.live), to_binary_string(plan.live - plan.fullest.capacity),
+                        to_binary_string(plan.fullest.capacity))
           : fmt::format("The offloaded state takes {} of a node's memory, {} more than its {}.",
-                        to_string(plan.offloaded), to_string(plan.offloaded - plan.host_capacity),
-                        to_string(plan.host_capacity));
+                        to_binary_string(plan.offloaded),
+                        to_binary_string(plan.offloaded - plan.host_capacity),
+                        to_binary_string(plan.host_capacity));
   const Remedies remedies(job, topology);
   const std::vector<std::string> changes = remedies.single_changes();
   return excess + " " +

@@ -106,7 +106,8 @@ void add_remarks(const Job& job, const MemoryPlan& memory, const hardware::Topol
     warnings.push_back(fmt::format(
         "The tensors that it needs fit ({} of {}), but with buffers, prefetching and the allocator the "
         "estimate is {}. It may run out of memory.",
-        to_string(memory.live), to_string(memory.fullest.capacity), to_string(memory.fullest.peak())));
+        to_binary_string(memory.live), to_binary_string(memory.fullest.capacity),
+        to_binary_string(memory.fullest.peak())));
   if (tensor_group_spans_domains(job, topology))
     warnings.emplace_back("Tensor parallelism crosses the network, so every layer waits for it.");
   if (job.software().gather_limit && job.gathers_every_pass())

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "roofcast/analysis/replay_limit.hpp"
 #include "roofcast/analysis/study.hpp"
 #include "roofcast/spec/prediction.hpp"
 
@@ -37,6 +38,7 @@ struct Change {
   Cause bottleneck = Cause::idle;
   std::optional<bool> slo_met;
   std::vector<std::string> warnings;  // that only it has
+  ReplayLimit replay_limit = ReplayLimit::largest_cause;
 
   bool helps() const { return !speedup || *speedup >= least_gain; }
 };

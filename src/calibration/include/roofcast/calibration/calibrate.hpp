@@ -43,6 +43,9 @@ struct Check {
   double high = 0;
   std::optional<double> expected;  // of a healthy machine of that description
   Verdict verdict = Verdict::none;
+  // Where only some GPUs or links are below specification: the slowest, and its speed over the typical one's.
+  std::string straggler;
+  double straggler_speed = 1;
 };
 
 std::string to_string(double value, Check::Unit unit);
@@ -59,12 +62,14 @@ struct FitError {
 
 // The job with only one part as measured.
 struct JobEffect {
-  std::string part;  // or "all"
+  std::string part;  // or "all"; either may have "+straggler" after it
   double value = 0;
+  double slowdown = 1;    // against the machine as quoted
+  std::string shortfall;  // in words, as "the network"; empty where the part meets its specification
 };
 
 struct JobEffects {
-  std::string metric;
+  std::string metric;  // a training step's time is also divided by the goodput
   double expected = 0;
   std::vector<JobEffect> effects;
 };

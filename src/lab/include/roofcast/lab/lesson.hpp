@@ -33,15 +33,17 @@ struct Challenge {
   formats::Field task;
   std::vector<std::string> may_change;  // dotted keys, each with all that is under it
   formats::Value expect;
-  analysis::Settings solution;
+  analysis::Settings solution;         // may be empty
+  std::vector<formats::Value> one_of;  // mappings with the same dotted keys, such as the rows of a price list
+  std::optional<formats::Field> rank_by;  // a field of the result; the lowest wins
 };
 
-// Its texts are as written, with their `{{...}}`.
+// Its texts are as written, with their `{{...}}`. A graded exercise needs only a title and a challenge.
 struct Lesson {
   formats::Value document;
   std::string title;
   formats::Field intro;
-  Guess guess;
+  std::optional<Guess> guess;
   std::vector<Slider> sliders;
   std::map<std::string, analysis::Settings> runs;  // with `base`
   formats::Field explain;
@@ -62,7 +64,7 @@ struct Handout {
   std::string title;
   std::vector<Paragraph> intro;
   std::string question;
-  std::vector<std::string> choices;
+  std::vector<std::string> choices;  // none where there is no guess
   std::size_t right_choice = 0;
   std::vector<Paragraph> explain;
   std::vector<Paragraph> fix;

@@ -1,0 +1,44 @@
+#include "roofcast/formats/bare_trace.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "roofcast/formats/recording_files.hpp"
+#include "roofcast/formats/spelling.hpp"
+#include "roofcast/formats/text_file.hpp"
+#include "roofcast/formats/tool_output.hpp"
+#include "roofcast/units/text.hpp"
+
+namespace roofcast::formats {
+
+Value read_scenario_or_trace(const std::filesystem::path& path) {
+  if (!is_recording(path)) return read_document(path);
+  const Origin origin = origin_of(path);
+  const Recording recording = read_recording(path);
+  const auto accelerator = accelerator_of_device(recording.device);
+  if (!accelerator)
+    throw InputError(origin,
+                     recording.device.empty() ? "this trace does not name its accelerator"
+                                              : "the catalog has no " + in_quotes(recording.device),
+                     "name it in a scenario: {cluster: {node: {accelerator: NAME}}, workload: {kind: replay, "
+                     "trace: FILE}}");
+  constexpr int usual_in_node = 8;
+  const int ranks = std::max(recording.world_size.value_or(1), recording.ranks.back().rank + 1);
+  const int in_node = std::min(ranks, usual_in_node);
+  const int nodes = (ranks + in_node - 1) / in_node;
+  const auto text = [&](const auto& value) { return Value::scalar(fmt::format("{}", value), origin); };
+  const auto mapping = [&](std::vector<Member> members) {
+    for (Member& member : members) member.origin = origin;
+    return Value::mapping(std::move(members), origin);
+  };
+  const Value node = mapping({{"accelerator", text(*accelerator)}, {"accelerators", text(in_node)}});
+  return mapping({{"name", text(fmt::format("A trace that is taken to come from {} of {} x {}",
+                                            counted(nodes, "node"), in_node, *accelerator))},
+                  {"cluster", mapping({{"nodes", text(nodes)}, {"node", node}})},
+                  {"workload", mapping({{"kind", text("replay")},
+                                        {"trace", text(path.string())},
+                                        {"ranks", nodes * in_node == ranks ? Value() : text(ranks)}})}});
+}
+
+}  // namespace roofcast::formats

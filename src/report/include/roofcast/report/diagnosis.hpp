@@ -1,0 +1,15 @@
+// Why a run fell short, in a few sentences.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "roofcast/spec/prediction.hpp"
+#include "roofcast/spec/scenario.hpp"
+
+namespace roofcast::report {
+
+// The bounds that its SLO misses, what limits it, and what neighbours and lost nodes took.
+std::vector<std::string> diagnosis(const Scenario& scenario, const Prediction& prediction);
+
+}  // namespace roofcast::report
