@@ -99,6 +99,16 @@ cleanTest("a student walks through the first lesson, and hands it in", async () 
   assert.match(execFileSync(program, ["lab", "--grade", "1", await downloadBy("#save")]).toString(), /passed/);
 });
 
+cleanTest("an exercise with no guess opens at its challenge, and holds a student to its price list", async () => {
+  await openScenario("questions/10-design-exercise/exercise.yaml");
+  await shows("#may-change", "0.90 USD/h");
+  assert.ok(await page.isHidden(".steps [data-step=guess]"));
+  const text = await page.inputValue("#yaml");
+  await changesTheAnswer(() => page.fill("#yaml", text.replace("accelerator: l4", "accelerator: l40s")));
+  await page.click("#check");
+  await shows("#grade", "It must have one of");
+});
+
 cleanTest("a slider moves the charts, and a link brings back the set-up with its pinned run", async () => {
   await openScenario("serve-llama-8b.yaml");
   await page.click("#pin");

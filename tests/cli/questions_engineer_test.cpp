@@ -105,6 +105,14 @@ TEST_CASE("question 7: a bare trace is replayed, and its first fix is the loader
              WithinAbs(0.097, 0.0004));
 }
 
+TEST_CASE("question 7: a host that holds the kernels up is named beside them") {
+  // 0.1 ms of host work becomes 33 ms, beside 60 ms of kernels.
+  CHECK_THAT(roofcast_with({"run", slow_job_folder + "job.yaml", "--set", "workload.loader_wait=false",
+                            "--set", "workload.replace_ranks=[2]", "--set", "workload.host_speed=0.003"})
+                 .out,
+             ContainsSubstring("so the host may be what sets the pace"));
+}
+
 TEST_CASE("question 8: six services are packed on two GPUs in each way of sharing") {
   const Reply reply = packed({"chat", "code", "guard", "summary", "tags", "translate"}, {"--json"});
   INFO(reply.err);

@@ -52,7 +52,7 @@ TEST_CASE("a job that does not fit has no speed, and each remedy that it names w
   const Prediction prediction = predict_yaml(llama_on_eight, {"workload.sharding=none"});
   REQUIRE(prediction.infeasible);
   CHECK_FALSE(training_of(prediction).tokens_per_s);
-  CHECK_THAT(*prediction.infeasible, ContainsSubstring("more than its"));
+  CHECK_THAT(*prediction.infeasible, ContainsSubstring("GiB more than its"));
   const std::string remedy =
       GENERATE("sharding: zero1", "parallelism.tensor: 2", "parallelism.pipeline: 2", "offload: optimizer");
   CHECK_THAT(*prediction.infeasible, ContainsSubstring(remedy));

@@ -18,14 +18,16 @@ workload:
   restart: 20 s
   requests: {trace: traffic.csv}
   slo: {ttft: 3 s, tpot: 60 ms, percentile: 95}
-# The answer key. A release that predicts otherwise refuses to grade.
-expect:
+expect: # the answer key: a release that predicts otherwise refuses to grade
   metrics.slo_met: false
   metrics.tpot_s.p99: [0.22, 0.26]
   cost.per_hour_usd: [0.49, 0.5] # two nodes at 0.30 USD/h, of which one is away for 70 of 200 s
 
 x-lesson:
   title: "Exercise: the cheapest fleet"
+  sliders:
+    - {key: cluster.nodes, label: Nodes, values: [1, 2, 3, 4, 5, 6]}
+    - {key: workload.weights, label: Format of the weights, values: [bf16, fp8, awq-int4]}
   challenge:
     task: |
       Serve this traffic for at most 2 USD an hour. Of the requests, 95% need a first token within 3 s, and a later one every 60 ms.
