@@ -4,10 +4,11 @@
 #   roofcast compare scenarios/offers/*.yaml --set cluster.egress=100TB --csv offers.csv
 name: AWS p5
 cluster:
-  base: aws/p5.48xlarge  # at its list price; for a quote, add price: {node: 3.90 USD/GPU/h}
+  base: aws/p5.48xlarge  # at its list price; for a quote, add node: 3.90 USD/GPU/h under price
   nodes: 8
   storage: {base: aws/fsx-lustre-persistent-250, size: 12 TiB}
   egress: 2 TB  # checkpoints and logs that are taken home
+  price: {utilization: 60%}  # of the calendar, in which there is work; the storage stays in between
 workload:
   kind: training
   model: llama-3.1-70b

@@ -10,7 +10,7 @@ cluster:
   price:
     storage: 0.07 USD/GB/month
     egress: 0 USD/GB
+    utilization: 60%
     # For a contract that is paid whether it is used or not:
     # node: 2.50 USD/GPU/h
     # reserved: true
-    # utilization: 60%

@@ -6,3 +6,4 @@ cluster:
   nodes: 8
   storage: {base: gcp/pd-ssd, size: 1.5 TiB}  # in each node
   egress: 2 TB
+  price: {utilization: 60%}

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "graphviz.hpp"
+#include "roofcast/analysis/finish.hpp"
 #include "roofcast/analysis/uncertainty.hpp"
 #include "roofcast/pricing/cost.hpp"
+#include "roofcast/units/text.hpp"
 #include "roofcast/workloads/run.hpp"
 
 namespace roofcast::analysis {
@@ -26,6 +28,18 @@ bool has_switches(const Cluster& cluster) {
          });
 }
 
+// The trials take the step time as exact.
+void widen_deadline_chance(Duration deadline, Prediction& prediction) {
+  const std::optional<double> chance = chance_to_exceed(prediction, deadline);
+  if (!chance || !prediction.uncertainty) return;
+  std::optional<double>& late = std::get<TrainingMetrics>(prediction.metrics).deadline_miss_chance;
+  std::string sentence = "The chance of being late allows for the likely range of the speed";
+  if (late && prediction.trials.size() > 1)
+    sentence += "; at exactly the predicted speed, " + to_string(Share(*late)) + " of the trials are late";
+  prediction.assumptions.push_back(sentence + '.');
+  late = chance;
+}
+
 }  // namespace
 
 Prediction predict(const Scenario& scenario, const PredictOptions& options) {
@@ -44,6 +58,7 @@ Prediction predict(const Scenario& scenario, const PredictOptions& options) {
   prediction.name = scenario.name;
   prediction.accelerators = topology.ranks();
   prediction.uncertainty = uncertainty_of(scenario, prediction);
+  if (job != nullptr && job->deadline) widen_deadline_chance(*job->deadline, prediction);
   prediction.cost = pricing::cost_of(scenario, prediction);
   append(prediction.assumptions, prediction.cost.assumptions);
   if (prediction.cost.api) prediction.assumptions.push_back(prediction.cost.api->basis);

@@ -106,7 +106,8 @@ std::optional<Uncertainty> range_of(const Scenario& scenario, const ServingWorkl
                                     const ServingMetrics& metrics) {
   if (fleet.software.ideal || !metrics.output_tokens_per_s) return std::nullopt;
   Spread spread = spread_of_speed(scenario, fleet);
-  if (!metrics.saturation || metrics.saturation == Saturation::past)
+  // Clients that wait for their answers slow down with the fleet, so their queue cannot run away.
+  if (!metrics.saturation || metrics.saturation == Saturation::past || fleet.traffic.concurrency)
     return around("output_tokens_per_s", *metrics.output_tokens_per_s, std::move(spread));
 
   const bool near = metrics.saturation == Saturation::near;

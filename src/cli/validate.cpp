@@ -10,8 +10,10 @@
 #include "outputs.hpp"
 #include "progress_bar.hpp"
 #include "roofcast/formats/fields.hpp"
+#include "roofcast/formats/measured_run.hpp"
 #include "roofcast/formats/named_files.hpp"
 #include "roofcast/formats/spelling.hpp"
+#include "roofcast/formats/text_file.hpp"
 #include "roofcast/report/html.hpp"
 #include "roofcast/report/validation.hpp"
 
@@ -26,6 +28,7 @@ struct ValidateArguments {
   std::vector<std::string> only;
   std::vector<std::string> goals;
   std::string worst = "5";
+  std::string job;
   std::string configs;
   std::string html;
   bool json = false;
@@ -49,13 +52,29 @@ Goal goal_of(const std::string& text) {
           field_of(text.substr(comma + 1), "--goal").as<double>()};
 }
 
-std::vector<formats::Case> cases_of(const ValidateArguments& arguments, const Console& console) {
+std::vector<formats::Case> cases_in(const std::string& file, const formats::Value& job,
+                                    const formats::Catalog& catalog, const Console& console) {
+  const std::string text = file == "-" ? console.read_input() : formats::read_text_file(file);
+  const std::filesystem::path name = file == "-" ? standard_input : file;
+  if (auto run = formats::parse_measured_run(text, name, job, catalog, formats::RunFigures::with_tails))
+    return {std::move(*run)};
+  if (!job.is_null())
+    throw InputError(formats::origin_of(name),
+                     "it is neither a result of 'vllm bench serve' nor a run's step times",
+                     "name a table's column step_time_s; a file of cases needs no --job");
+  return formats::parse_cases(text, name.string(), name.parent_path());
+}
+
+std::vector<formats::Case> cases_of(const ValidateArguments& arguments, const formats::Catalog& catalog,
+                                    const Console& console) {
+  if (!arguments.job.empty() && arguments.files.empty())
+    throw InputError({}, "--job describes a run, but none is given",
+                     "name a benchmark's result, or a file of step times");
+  const formats::Value job = arguments.job.empty() ? formats::Value() : formats::read_document(arguments.job);
   std::vector<formats::Case> cases;
   if (arguments.files.empty()) cases = formats::built_in_cases();
   for (const std::string& file : arguments.files) {
-    const std::vector<formats::Case> more =
-        file == "-" ? formats::parse_cases(console.read_input(), std::string(standard_input))
-                    : formats::read_cases(std::array{std::filesystem::path(file)});
+    const std::vector<formats::Case> more = cases_in(file, job, catalog, console);
     cases.insert(cases.end(), more.begin(), more.end());
   }
   const auto matches = [](const formats::Case& measured, const std::string& start) {
@@ -90,11 +109,12 @@ Status run_validate(const ValidateArguments& arguments, const Console& console) 
   std::vector<Goal> goals;
   std::ranges::transform(arguments.goals, std::back_inserter(goals), goal_of);
   const auto worst = field_of(arguments.worst, "--worst").as<int>();
-  const std::vector<formats::Case> cases = cases_of(arguments, console);
   const formats::Catalog catalog =
       arguments.configs.empty() ? formats::Catalog::built_in() : formats::Catalog::load(arguments.configs);
+  const std::vector<formats::Case> cases = cases_of(arguments, catalog, console);
   Outputs outputs;
   outputs.protect(arguments.files);
+  if (!arguments.job.empty()) outputs.protect(std::vector{arguments.job});
   if (!arguments.html.empty())
     for (const formats::Case& measured : cases) outputs.protect(formats::files_named(measured.scenario));
   const auto page_file = outputs.claim(html_option, arguments.html);
@@ -123,10 +143,13 @@ Action validate_command(Options options) {
   options.describe("validate", "Show how far off predictions are on measured runs",
                    "  roofcast validate\n"
                    "  roofcast validate --only torchtitan --worst 20\n"
+                   "  roofcast validate bench.json --job serve.yaml\n"
                    "  roofcast validate our-runs.yaml --goal metrics.tokens_per_s=5,8");
   options.arguments("CASES", arguments->files,
                     "Files of measured runs (default: the published ones, built in)");
   options.json(arguments->json);
+  options.option("--job", "SCENARIO", arguments->job,
+                 "What ran, for a result of vllm bench serve or a file of step times");
   options.repeated("--only", "NAME", arguments->only, "Keep the cases of this source, or whose id starts so");
   options.option("--worst", "N", arguments->worst, "List the N largest errors (default: 5)");
   options.repeated("--goal", "METRIC=MEDIAN,MEAN", arguments->goals,

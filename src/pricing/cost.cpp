@@ -51,6 +51,12 @@ Cost cost_of(const Scenario& scenario, const Prediction& prediction) {
       std::ranges::all_of(charges, [](const auto& item) { return item.second.has_value(); });
   charge_storage(scenario, prediction, charges, cost);
   charge_egress(scenario.cluster, usage, charges, cost);
+  if (const auto& egress = scenario.cluster.egress; utilization_of(scenario.cluster) < Share(1) &&
+                                                    !charges.contains(Charge::idle) &&
+                                                    !(egress && egress->rate > Bandwidth()))
+    cost.warnings.emplace_back(
+        "cluster.price.utilization has no effect, as the nodes are neither owned nor reserved, and no "
+        "storage is billed.");
   for (const auto& [charge, terms] : charges) cost.items.push_back(item_of(charge, terms, usage));
   if (nodes_have_price) add_sums(charges, usage, prediction.trials, cost);
   // Where there is no total, none can mislead.

@@ -68,11 +68,16 @@ void charge_storage(const Scenario& scenario, const Prediction& prediction, Char
   const int volumes = storage.shared ? 1 : node_count(scenario.cluster);
   const Bytes size = storage.size ? *storage.size * volumes : kept.size;
   charges[Charge::storage] = Terms{.steady = price.capacity * size + price.per_volume * volumes + price.flat};
+  // The data stays between jobs, so each hour of use bears (1 - u) / u idle ones.
+  const Share used = utilization_of(scenario.cluster);
+  if (used < Share(1))
+    charges.try_emplace(Charge::idle, Terms{}).first->second->steady +=
+        charges[Charge::storage]->steady * (1 / used.value - 1);
   if (!price.basis.empty()) cost.assumptions.push_back(price.basis);
   if (by_size && !storage.size)
     cost.assumptions.push_back(
-        fmt::format("Storage is billed for the {} that the workload keeps, while it runs (storage.size).",
-                    to_string(size)));
+        fmt::format("Storage is billed for the {} that the workload keeps, {} (storage.size).",
+                    to_string(size), used < Share(1) ? "between jobs too" : "while it runs"));
   if (size < kept.size)
     cost.warnings.push_back(
         fmt::format("The workload keeps {}, but only the {} of cluster.storage.size is billed.",
@@ -90,8 +95,9 @@ void charge_egress(const Cluster& cluster, const Usage& usage, Charges& charges,
               "as the job has no length to spread it over; give it as a rate, such as 5 TB/month", charges,
               cost);
   } else {
-    charges[Charge::egress] =
-        Terms{.steady = *egress.price * egress.rate, .once = *egress.price * egress.once};
+    // A rate is by the calendar, and the hours of use pay for all of it.
+    charges[Charge::egress] = Terms{.steady = *egress.price * egress.rate / utilization_of(cluster).value,
+                                    .once = *egress.price * egress.once};
     if (!egress.basis.empty()) cost.assumptions.push_back(egress.basis);
   }
 }

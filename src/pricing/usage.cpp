@@ -43,6 +43,12 @@ void stretch(Usage& usage, Duration from, Duration to) {
 
 }  // namespace
 
+Share utilization_of(const Cluster& cluster) {
+  Share least(1);
+  for (const Pool& pool : cluster.pools) least = std::min(least, pool.price.utilization);
+  return least;
+}
+
 Usage usage_of(const Scenario& scenario, const Prediction& prediction) {
   Usage usage;
   if (!prediction.infeasible)

@@ -36,6 +36,12 @@ std::string losses_text(const InterruptionMetrics& losses) {
 
 }  // namespace
 
+std::string chance_text(double chance) {
+  if (chance > 0 && chance < 0.01) return "under 1%";
+  if (chance > 0.99 && chance < 1) return "over 99%";
+  return fmt::format("{:.0f}%", 100 * chance);
+}
+
 void add_interruption_rows(const Prediction& prediction, std::vector<Row>& rows) {
   if (prediction.checkpoint) rows.push_back({"Checkpoints", checkpoint_text(*prediction.checkpoint)});
   const auto& losses = prediction.interruptions;

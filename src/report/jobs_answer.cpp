@@ -103,8 +103,8 @@ TitledTable link_table(const JobsDetails& details) {
     const BusyLink& link = details.links[i];
     std::vector<std::string> users;
     for (std::size_t j = 0; j < std::min(link.users.size(), users_shown); ++j)
-      users.push_back(
-          fmt::format("{} {}", details.name_of_job(link.users[j].job), percent(link.users[j].share)));
+      users.push_back(fmt::format("{}{} ({})", link.users[j].job < details.listed.size() ? "" : "job ",
+                                  details.name_of_job(link.users[j].job), percent(link.users[j].share)));
     table.rows.push_back({link.name, fmt::format("{} full, at most {}; from {}", percent(link.mean),
                                                  percent(link.peak), fmt::join(users, ", "))});
   }

@@ -2,14 +2,19 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 #include <cmath>
 
 #include "answer.hpp"
 #include "cost_rows.hpp"
+#include "interruption_rows.hpp"
 #include "planning_words.hpp"
+#include "roofcast/analysis/finish.hpp"
 #include "roofcast/formats/named_files.hpp"
 #include "roofcast/formats/yaml_text.hpp"
 #include "roofcast/report/planning.hpp"
+#include "roofcast/units/arithmetic.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::report {
@@ -28,6 +33,56 @@ std::string size_text(const Plan& plan) {
                      counted(plan.nodes, "node"));
 }
 
+// The whole job's time, by what a planner can do about it.
+std::string calendar_text(const CauseTimes& shares, Duration whole) {
+  using enum Cause;
+  const auto parts = std::to_array<std::pair<std::string_view, double>>(
+      {{"compute", shares[compute] + shares[memory_bandwidth] + shares[host]},
+       {"communication", shares[scale_up] + shares[pcie] + shares[network]},
+       {"pipeline bubble", shares[pipeline_bubble]},
+       {"waiting for data", shares[cpu] + shares[storage]},
+       {"other tenants", shares[virtualization] + shares[neighbors]},
+       {"checkpoints", shares[checkpoint]},
+       {"redone work", shares[lost_work]},
+       {"restarts", shares[restart]},
+       {"idle", shares[idle]}});
+  std::vector<std::string> texts;
+  for (const auto& [label, share] : parts)
+    if (share > 1e-4) texts.push_back(fmt::format("{} {}", label, to_string(whole * share)));
+  return fmt::format("{}", fmt::join(texts, ", "));
+}
+
+std::string need_text(const LikelyNeed& need, double uncertainty) {
+  std::string count = count_text(need.low);
+  if (need.high != need.low) count += need.high ? " to " + count_text(*need.high) : " or more";
+  return fmt::format("{} of these accelerators, as the real speed may be {} above or below", count,
+                     whole_percent(uncertainty));
+}
+
+void add_job_rows(const Plan& plan, const Planning& planning, std::vector<Row>& rows) {
+  if (planning.basis != PlanBasis::job) return;
+  if (planning.start)
+    rows.push_back({"Finishes", fmt::format("median {}, p90 {}", finish_day(plan, *planning.start, 0.5),
+                                            finish_day(plan, *planning.start, 0.9))});
+  if (plan.result.time_shares)
+    rows.push_back({"Calendar", calendar_text(*plan.result.time_shares, plan.time)});
+}
+
+// Where the plans have a deadline.
+void add_lateness(const std::vector<Plan>& plans, NotedTable& table) {
+  const auto* job = std::get_if<TrainingMetrics>(&plans.front().result.metrics);
+  if (job == nullptr || !job->deadline_miss_chance) return;
+  constexpr std::ptrdiff_t after_time = 5;
+  const auto insert = [&](std::size_t row, std::string cell) {
+    table.rows[row].cells.insert(table.rows[row].cells.begin() + after_time, std::move(cell));
+  };
+  insert(0, "Late");
+  for (std::size_t i = 0; i < plans.size(); ++i)
+    insert(i + 1,
+           chance_text(std::get<TrainingMetrics>(plans[i].result.metrics).deadline_miss_chance.value_or(0)));
+  table.sides = "<><>>>><";
+}
+
 void add_plan(const Plan& plan, const Planning& planning, Page& page) {
   page.paragraph(one_line(plan, planning.basis), Tone::strong);
   if (plan.result.time_shares) page.paragraph(limit_sentence(plan.result, answer_of(plan.result)));
@@ -36,12 +91,15 @@ void add_plan(const Plan& plan, const Planning& planning, Page& page) {
   page.gap();
 
   page.rows(plan_rows(plan, planning));
+  if (plan.launch.empty()) return;
+  page.heading(launch_title);
+  page.command(plan.launch, "  ");
 }
 
 std::string margin_cell(const Plan& plan) {
+  if (plan.saturation && plan.load > plan.saturation) return "falls behind";
   if (!plan.meets_target) return "misses";
   if (!plan.margin) return "";
-  if (*plan.margin < 0) return "falls behind";
   return whole_percent(*plan.margin) + (plan.is_safe() == false ? " thin" : "");
 }
 
@@ -66,6 +124,15 @@ std::string one_line(const Plan& plan, PlanBasis basis) {
                      plan.layout);
 }
 
+std::string finish_day(const Plan& plan, std::chrono::sys_days start, double chance) {
+  constexpr double most_days = 1e6;  // the calendar's years end at 32,767
+  const double days = time_to_finish(plan.result, chance).value_or(plan.time).value / seconds_in_day;
+  const std::chrono::year_month_day day(start +
+                                        std::chrono::days(static_cast<int>(std::min(days, most_days))));
+  return fmt::format("{}-{:02}-{:02}", static_cast<int>(day.year()), static_cast<unsigned>(day.month()),
+                     static_cast<unsigned>(day.day()));
+}
+
 std::string margin_text(const Plan& plan) {
   if (*plan.margin < 0) return "NONE: it falls behind the traffic";
   std::string text =
@@ -82,6 +149,7 @@ std::vector<Row> plan_rows(const Plan& plan, const Planning& planning) {
   for (const Row& row : answer.details)
     if (!row.label.ends_with("over time") && row.label != "Load" && row.label != "Replicas")
       rows.push_back(row);
+  add_job_rows(plan, planning, rows);
   if (const auto& memory = plan.result.memory; memory && planning.basis != PlanBasis::hour)
     rows.push_back({"Memory", fmt::format("{} of {}", to_binary_string(memory->peak()),
                                           to_binary_string(memory->capacity))});
@@ -92,6 +160,8 @@ std::vector<Row> plan_rows(const Plan& plan, const Planning& planning) {
     rows.push_back({"Load", plan.load ? fmt::format("{} now; {}", per_second(*plan.load), text) : text});
   }
   if (plan.margin && plan.meets_target) rows.push_back({"Margin", margin_text(plan)});
+  if (planning.need && plan.uncertainty)
+    rows.push_back({"Likely need", need_text(*planning.need, *plan.uncertainty)});
   std::ranges::move(cost_rows(plan.result), std::back_inserter(rows));
   return rows;
 }
@@ -113,11 +183,15 @@ NotedTable plan_table(const std::vector<Plan>& plans, const Planning& planning) 
     rows.push_back({{fmt::format("{} x {}", count_text(plan.accelerators_used), plan.accelerator),
                      count_text(plan.nodes), plan.layout, plan.cost ? amount(*plan.cost) : "unknown",
                      to_string(plan.time), room, margin_cell(plan)}});
-    if (!plan.varied.empty()) rows.back().notes = {fmt::format("{}", fmt::join(plan.varied, ", "))};
+    Settings varied = plan.varied;
+    std::erase(varied, fmt::format("cluster.nodes={}", plan.nodes));
+    if (!varied.empty()) rows.back().notes = {fmt::format("{}", fmt::join(varied, ", "))};
   }
   if (std::ranges::all_of(plans, [](const Plan& plan) { return margin_cell(plan).empty(); }))
     rows[0].cells.pop_back();
-  return {"", std::move(rows), "<><>>><"};
+  NotedTable table{"", std::move(rows), "<><>>><"};
+  add_lateness(plans, table);
+  return table;
 }
 
 std::vector<std::string> left_out_lines(const Planning& planning) {

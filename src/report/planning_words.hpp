@@ -7,10 +7,13 @@
 namespace roofcast::report {
 
 inline constexpr std::string_view safer_title = "With a margin that covers the uncertainty";
+inline constexpr std::string_view launch_title = "To start each replica";
 
 // " an hour", as in "12 USD an hour"; empty for a whole job.
 std::string_view cost_unit(analysis::PlanBasis basis);
 std::string one_line(const analysis::Plan& plan, analysis::PlanBasis basis);
+// The day by which a job has ended with this chance, as in 2026-03-14.
+std::string finish_day(const analysis::Plan& plan, std::chrono::sys_days start, double chance);
 // Of a plan that has a margin.
 std::string margin_text(const analysis::Plan& plan);
 std::vector<Row> plan_rows(const analysis::Plan& plan, const analysis::Planning& planning);

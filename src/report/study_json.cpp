@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include "json_tree.hpp"
+#include "planning_words.hpp"
+#include "roofcast/analysis/finish.hpp"
 #include "roofcast/formats/named_files.hpp"
 #include "roofcast/report/explanation.hpp"
 #include "roofcast/report/planning.hpp"
@@ -42,7 +44,10 @@ Json json_of(const Plan& plan) {
           {"accelerators_used", plan.accelerators_used},
           {"nodes", plan.nodes},
           {"layout", plan.layout},
+          {"launch", text_or_null(plan.launch)},
           {"time_s", plan.time.value},
+          {"finish_p50_s", or_null(time_to_finish(plan.result, 0.5))},
+          {"finish_p90_s", or_null(time_to_finish(plan.result, 0.9))},
           {"cost_usd", or_null(plan.cost)},
           {"meets_target", plan.meets_target},
           {"margin", or_null(plan.margin)},
@@ -68,6 +73,14 @@ Json json_of(const LoadPoint& point) {
           {"tpot_s", point.tpot ? json_of(*point.tpot) : Json()},
           {"latency_s", json_of(point.latency)},
           {"slo_met", or_null(point.slo_met)}};
+}
+
+Json json_of(const LikelyNeed& need) { return {{"low", need.low}, {"high", or_null(need.high)}}; }
+
+Json finish_days_of(const Planning& planning) {
+  if (!planning.start || planning.plans.empty() || planning.basis != PlanBasis::job) return {};
+  return {{"p50", finish_day(planning.plans.front(), *planning.start, 0.5)},
+          {"p90", finish_day(planning.plans.front(), *planning.start, 0.9)}};
 }
 
 Json json_of(const LeftOut& variant) { return {{"set", variant.set}, {"reason", variant.reason}}; }
@@ -123,6 +136,8 @@ std::string planning_json(const Planning& planning) {
                         {"infeasible", or_null(planning.infeasible)},
                         {"plans", json_of(planning.plans)},
                         {"safer", json_of(planning.safer)},
+                        {"likely_accelerators", json_of(planning.need)},
+                        {"finish_dates", finish_days_of(planning)},
                         {"closest", json_of(planning.closest)},
                         {"front", json_of(planning.front)},
                         {"most_load_requests_per_s", or_null(planning.most_load)},

@@ -46,7 +46,8 @@ std::string range_text(const Uncertainty& range) {
   const bool is_time =
       range.metric.find("_s") != std::string::npos && range.metric.find("_per_s") == std::string::npos;
   if (is_time)
-    return fmt::format("{} to {}", to_string(Duration(range.low)), to_string(Duration(range.high)));
+    return fmt::format("{} to {}{}", to_string(Duration(range.low)), to_string(Duration(range.high)),
+                       range.metric == "latency_s.mean" ? " for the mean request" : "");
   std::string unit = range.metric.substr(0, range.metric.rfind("_per_s"));
   std::ranges::replace(unit, '_', ' ');
   return fmt::format("{} to {} {}{}", number_text(range.low), number_text(range.high), unit,
@@ -75,9 +76,7 @@ std::string title_of(const Prediction& prediction, const Answer& answer) {
 std::string range_sentence(const Prediction& prediction) {
   const auto& range = prediction.uncertainty;
   if (!range) return "";
-  const std::string_view of = range->metric == "latency_s.mean" ? " for the mean request" : "";
-
-  return fmt::format("Likely range: {}{}{}.", range_text(*range), of,
+  return fmt::format("Likely range: {}{}.", range_text(*range),
                      range->basis.empty() ? "" : " (" + range->basis + ")");
 }
 

@@ -2,6 +2,7 @@
 
 #include "answer.hpp"
 #include "interruption_rows.hpp"
+#include "roofcast/analysis/finish.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::report {
@@ -18,6 +19,12 @@ std::string degrees(const TrainingLayout& layout) {
                      name_of(layout.recompute));
 }
 
+std::string deadline_text(double miss, const Prediction& prediction) {
+  if (prediction.uncertainty) return "the chance of being late is " + chance_text(miss);
+  if (prediction.trials.size() > 1) return fmt::format("missed in {} of the trials", to_string(Share(miss)));
+  return miss > 0 ? "missed" : "met";
+}
+
 void add_whole_job(const TrainingMetrics& metrics, const Prediction& prediction, std::vector<Row>& rows) {
   const bool by_chance = prediction.trials.size() > 1;
   if (metrics.duration)
@@ -26,11 +33,12 @@ void add_whole_job(const TrainingMetrics& metrics, const Prediction& prediction,
                           ? fmt::format("{} on average; median {}, p90 {}", to_string(*metrics.duration),
                                         to_string(*metrics.duration_p50), to_string(*metrics.duration_p90))
                           : to_string(*metrics.duration)});
-  if (const auto& miss = metrics.deadline_miss_chance) {
-    const std::string certain = *miss > 0 ? "missed" : "met";
-    rows.push_back({"Deadline", by_chance ? fmt::format("missed in {} of the trials", to_string(Share(*miss)))
-                                          : certain});
-  }
+  if (const auto late = analysis::time_to_finish(prediction, 0.9); late && prediction.uncertainty)
+    rows.push_back({"Likely finish",
+                    fmt::format("{} to {}, allowing for the range of the speed",
+                                to_string(*analysis::time_to_finish(prediction, 0.1)), to_string(*late))});
+  if (const auto& miss = metrics.deadline_miss_chance)
+    rows.push_back({"Deadline", deadline_text(*miss, prediction)});
   if (metrics.goodput && (prediction.checkpoint || prediction.interruptions))
     rows.push_back(
         {"Goodput", to_string(Share(*metrics.goodput)) + " of the time goes to steps that are kept"});

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "roofcast/units/text.hpp"
 #include "validation_words.hpp"
 
 namespace roofcast::report {
@@ -46,6 +47,41 @@ std::vector<std::string> largest_errors(const std::vector<CaseResult>& results, 
   return lines;
 }
 
+std::string figure_text(const std::string& metric, double value) {
+  const bool is_time =
+      !metric.ends_with("_per_s") && (metric.ends_with("_s") || metric.find("_s.") != std::string::npos);
+  return is_time ? to_string(Duration(value)) : number_text(value);
+}
+
+// One run has no statistics, only its own figures.
+std::string side_by_side(const analysis::Validation& validation, Style style) {
+  constexpr double far_off = 0.2;
+  Page page(style);
+  page.paragraph(validation.results.front().id + ", predicted against measured", Tone::strong);
+  std::vector<std::vector<std::string>> rows{{"", "predicted", "measured", "error"}};
+  double largest = 0;
+  for (const CaseResult& result : validation.results) {
+    const analysis::Comparison& one = result.comparison;
+    rows.push_back({one.metric, figure_text(one.metric, *one.predicted),
+                    figure_text(one.metric, one.measured), fmt::format("{:+.1f}%", 100 * one.error())});
+    largest = std::max(largest, std::abs(one.error()));
+  }
+  page.table(rows);
+  if (largest <= far_off) return page.text();
+  page.gap();
+  page.paragraph(
+      "That is far off, and a plan would be too. Check that the scenario has this run's hardware, layout and "
+      "number types. If it has, give the same files to 'roofcast calibrate', and plan with its profile.",
+      Tone::warning);
+  return page.text();
+}
+
+bool is_one_run(const std::vector<CaseResult>& results) {
+  return !results.empty() && std::ranges::all_of(results, [&](const CaseResult& result) {
+    return result.id == results.front().id && result.comparison.predicted;
+  });
+}
+
 }  // namespace
 
 std::vector<CaseResult> furthest_off(std::vector<CaseResult> results, std::size_t most) {
@@ -65,6 +101,7 @@ std::vector<std::string> refusal_lines(const analysis::Validation& validation) {
 }
 
 std::string summary(const analysis::Validation& validation, std::size_t worst, Style style) {
+  if (is_one_run(validation.results)) return side_by_side(validation, style);
   Page page(style);
   page.paragraph(error_definition, Tone::faint);
   page.list("Largest errors", largest_errors(validation.results, worst));

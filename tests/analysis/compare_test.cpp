@@ -290,3 +290,26 @@ TEST_CASE("the plain form keeps the spot notice of a machine type's cloud") {
     CHECK(offer.scenario.cluster.pools[0].price.rent < offer.scenario.cluster.pools[0].price.on_demand);
   }
 }
+
+TEST_CASE("a narrow gap is too close to call between unlike accelerators, and not between like ones") {
+  const auto against = [](const std::string& accelerator, double gap) {
+    const Settings first{"workload.software=pytorch"};
+    Settings second{first[0], "cluster.node.accelerator=" + accelerator};
+    const Verdict even = verdict_on(job, {first, second});
+    const double price = 10 * gap * (*even.standings[0].score.cost / *even.standings[1].score.cost);
+    second.push_back("cluster.price.node=" + std::to_string(price) + " USD/h");
+    return verdict_on(job, {first, second});
+  };
+  CHECK(against("a100-sxm-80gb", 1.03).too_close == std::vector<std::size_t>{1});
+  CHECK_THAT(against("a100-sxm-80gb", 1.03).warnings.at(0), ContainsSubstring("costs 3% more"));
+  CHECK(against("a100-sxm-80gb", 3).too_close.empty());
+  CHECK(against("h100-sxm", 1.03).too_close.empty());
+}
+
+TEST_CASE("an offer that leaves out the utilization that another states is pointed out") {
+  const std::string stored = "cluster.storage.price=730 USD/month";
+  const Verdict verdict = verdict_on(errand, {{stored}, {stored, "cluster.price.utilization=50%"}});
+  CHECK_THAT(verdict.warnings.at(0), ContainsSubstring("no price.utilization"));
+  CHECK_FALSE(verdict.standings[0].per_year);
+  CHECK_THAT(verdict.standings[1].per_year.value().value, WithinRel(8760 * (0.5 * 36 + 1), 1e-9));
+}

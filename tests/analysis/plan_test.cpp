@@ -163,7 +163,8 @@ TEST_CASE("no layout that a user could write by hand is cheaper and in time") {
   for (std::size_t point = 0; point < grid.size(); ++point) {
     Prediction run;
     if (!refusal_of([&] { run = predict(study.with(grid.settings(point)).read()); }).empty()) continue;
-    if (number_at(run, "metrics.deadline_miss_chance") != 0 || run.memory->peak() > run.memory->capacity)
+    if (number_at(run, "metrics.duration_s.mean").value_or(1e9) > 1800 ||
+        run.memory->peak() > run.memory->capacity)
       continue;
     ++in_time;
     CHECK(run.cost.total->value >= best.value * (1 - 1e-12));
@@ -213,12 +214,52 @@ TEST_CASE("a fleet meets its SLO, one replica fewer misses it, and pruning chang
   }
 }
 
-TEST_CASE("a fleet that meets its SLO only because the traffic ends is not called safe") {
-  const Planning found = plan(study_of(
-      small_service, {"workload.requests.count=100", "workload.slo.ttft=5 s", "plan.alternatives=1"}));
-  CHECK(*found.plans.at(0).margin < 0);
-  CHECK_THAT(found.warnings.at(0), ContainsSubstring("cannot keep up"));
-  CHECK(found.safer.value().saturation > found.safer->load);
+TEST_CASE("a fleet that meets its SLO only because the traffic ends is no plan") {
+  const Study study = study_of(
+      small_service, {"workload.requests.count=100", "workload.slo.ttft=5 s", "plan.alternatives=1"});
+  const Plan best = plan(study).plans.at(0);
+  CHECK(best.saturation >= best.load);
+  const Settings fewer{fmt::format("workload.replicas={}", served_in(best.result).replicas - 1)};
+  CHECK(served_in(predict(study.with(best.set).with(fewer).read())).slo_met == true);
+
+  const Planning cramped = plan(study.with(Settings{"plan.max_nodes=1"}));
+  CHECK(cramped.plans.empty());
+  CHECK_THAT(cramped.infeasible.value(), ContainsSubstring("falls behind"));
+}
+
+TEST_CASE("with pools, the SLO holds whichever node is lost") {
+  const Study study = study_of(
+      small_service, {"cluster={pools: [{nodes: 1, node: {accelerator: h100-sxm, accelerators: 4}}, {nodes: "
+                      "6, node: {accelerator: h100-sxm, accelerators: 1}}]}",
+                      "workload.requests.count=600", "plan.alternatives=1",
+                      "plan.vary={workload.parallelism.tensor: [1], workload.parallelism.pipeline: [1]}"});
+  const int bare = plan(study).plans.at(0).accelerators_used;
+  // The large node is the worst to lose.
+  CHECK(plan(study.with(Settings{"plan.spare_nodes=1"})).plans.at(0).accelerators_used == bare + 4);
+  CHECK_THAT(plan(study.with(Settings{"plan.spare_nodes=7"})).infeasible.value(),
+             ContainsSubstring("cannot spare"));
+}
+
+TEST_CASE("a disaggregated fleet gets spares on both sides") {
+  const Study study = study_of(
+      small_service, {"workload.disaggregation={prefill: {replicas: 2}}", "cluster.nodes=2",
+                      "workload.requests={count: 300, rate: 5/s, input_tokens: 1000, output_tokens: 50}"});
+  const Plan bare = plan(study).plans.at(0);
+  const Plan spared = plan(study.with(Settings{"plan.spare_nodes=1"})).plans.at(0);
+  CHECK(served_in(spared.result).prefill_replicas == 2 + 2);
+  CHECK(spared.accelerators_used == bare.accelerators_used + 2 + 2);
+}
+
+TEST_CASE("a plan's command limits the length to what the cache holds, as vLLM would not start otherwise") {
+  const Plan best =
+      plan(study_of(small_service,
+                    {"cluster.node={accelerator: l4, accelerators: 1}", "workload.slo.ttft=5 s",
+                     "workload.requests={count: 20, rate: 0.1/s, input_tokens: 100, output_tokens: 10}",
+                     "plan.alternatives=1"}))
+          .plans.at(0);
+  REQUIRE(best.result.memory->kv_cache_tokens < 131'072);
+  CHECK(best.launch == fmt::format("vllm serve MODEL --tensor-parallel-size 1 --max-model-len {}",
+                                   *best.result.memory->kv_cache_tokens));
 }
 
 TEST_CASE("a spare node is one node more, and the SLO holds without it") {
@@ -244,13 +285,21 @@ TEST_CASE("what cannot be planned is refused with the cause") {
     return refusal_of([&] { plan(study_of(yaml, settings)); });
   };
   CHECK_THAT(why(small_service, {"workload.slo=null"}), ContainsSubstring("no target"));
-  CHECK_THAT(why(small_service, {"cluster={pools: [{node: aws/p5.48xlarge}, {node: aws/p4d.24xlarge}]}",
-                                 "plan.spare_nodes=1"}),
-             ContainsSubstring("which node"));
   CHECK_THAT(why(small_service, {"plan.budget=100 USD"}), ContainsSubstring("USD/h"));
   CHECK_THAT(why(small_job, {"workload.steps=null", "plan.deadline=1 d"}),
              ContainsSubstring("steps or tokens"));
   CHECK_THAT(why(small_job, {"plan.vary={workload.precison: [fp8]}"}), ContainsSubstring("try 'precision'"));
   CHECK_THAT(why(small_job, {"plan.budjet=1 USD"}), ContainsSubstring("try 'budget'"));
   CHECK_THAT(why(small_job, {"cluster.price=null", "plan.budget=1000 USD"}), ContainsSubstring("no price"));
+}
+
+TEST_CASE("where the best of the listed sizes is thin, the safer plan is another of them") {
+  const Study study = study_of(small_job, {"plan.vary={cluster.nodes: [1, 2]}", "plan.alternatives=1",
+                                           "plan.deadline=1 d", "cluster.network.bandwidth=400 Gb/s"});
+  const Plan cheapest = plan(study).plans.at(0);
+  REQUIRE(cheapest.nodes == 1);
+  const Planning hurried =
+      plan(study.with(Settings{fmt::format("plan.deadline={} s", cheapest.time.value * 1.01)}));
+  CHECK(hurried.plans.at(0).nodes == 1);
+  CHECK(hurried.safer.value().nodes == 2);
 }

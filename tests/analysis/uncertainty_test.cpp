@@ -78,6 +78,12 @@ TEST_CASE("the range of latency widens towards saturation") {
   CHECK(predict_yaml(serving).uncertainty->metric == "output_tokens_per_s");
 }
 
+TEST_CASE("clients that wait for their answers get a range of throughput, however many they are") {
+  const Prediction crowded = predict_yaml(serving, {"workload.requests.concurrency=1500"});
+  CHECK(std::get<ServingMetrics>(crowded.metrics).saturation == Saturation::near);
+  CHECK(crowded.uncertainty->metric == "output_tokens_per_s");
+}
+
 TEST_CASE("the ideal profile, which no real run follows, has no range") {
   CHECK_FALSE(predict_yaml(training, {"workload.software=ideal"}).uncertainty);
 }

@@ -246,3 +246,16 @@ TEST_CASE("a price that cannot be meant is refused") {
   CHECK_THAT(refusal({"cluster.price.node=-1 USD/h"}), ContainsSubstring("at least 0"));
   CHECK_THAT(refusal({"cluster.price.nodes=1 USD/h"}), ContainsSubstring("try 'node'"));
 }
+
+TEST_CASE("storage and monthly egress go on between jobs, whatever the nodes' tariff") {
+  const Prediction run =
+      predict_yaml(waiting, {"cluster.storage={bandwidth: 1 GB/s, scope: shared, size: 7.3 TB}",
+                             "cluster.egress=7.3 TB/month",
+                             "cluster.price={node: 4 USD/node/h, storage: 0.1 USD/GB/month, egress: 0.2 "
+                             "USD/GB, utilization: 25%}"});
+  check_field(run, "items.on_demand.per_hour_usd", 12);
+  check_field(run, "items.storage.per_hour_usd", 1);
+  check_field(run, "items.idle.per_hour_usd", 3);
+  check_field(run, "items.egress.per_hour_usd", 4 * 2);
+  CHECK_THAT(all_of(run.warnings), !ContainsSubstring("no effect"));
+}

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "roofcast/pricing/cost.hpp"
 #include "steps.hpp"
 
 namespace roofcast::analysis {
@@ -24,29 +25,33 @@ const Standing* cheapest_where(std::span<const Offer> offers, const Verdict& ver
   return best;
 }
 
-// The x at which the offer costs `target`, where its cost is linear in x and `change` applies an x to a
-// price.
+// Its cost once `change` has applied x to each pool's price.
 template <class Change>
-std::optional<double> solve(Side side, Money target, Basis basis, const Change& change) {
-  const auto cost_at = [&](double x) {
-    Scenario scenario = side.offer.scenario;
-    for (Pool& pool : scenario.cluster.pools) change(pool.price, x);
-    return *repriced(scenario, side.standing.prediction, basis);
-  };
-  const Money at_one = cost_at(1);
-  const Money slope = cost_at(2) - at_one;
-  return slope > Money() ? std::optional(1 + (target - at_one) / slope) : std::nullopt;
+Money cost_with(Side side, Basis basis, const Change& change, double x) {
+  Scenario scenario = side.offer.scenario;
+  for (Pool& pool : scenario.cluster.pools) change(pool.price, x);
+  return *repriced(scenario, side.standing.prediction, basis);
 }
 
-BreakEven utilization_break_even(Side side, const Standing& rival, Basis basis) {
+// The x at which an excess that grows linearly with x is nothing.
+template <class Excess>
+std::optional<double> solve(const Excess& excess_at) {
+  const Money at_one = excess_at(1);
+  const Money slope = excess_at(2) - at_one;
+  return slope > Money() ? std::optional(1 - at_one / slope) : std::nullopt;
+}
+
+// A rival that states a utilization has the same work to do, so its own changes in step.
+BreakEven utilization_break_even(Side side, Side rival, Basis basis) {
   BreakEven found{.lever = Lever::utilization,
-                  .rival = rival.label,
-                  .now = 1,
-                  .wins_now = side.standing.score.cost < rival.score.cost};
-  for (const Pool& pool : side.offer.scenario.cluster.pools)
-    found.now = std::min(found.now, pool.price.utilization.value);
-  const auto inverse = solve(side, *rival.score.cost, basis,
-                             [](NodePrice& price, double x) { price.utilization = Share(1 / x); });
+                  .rival = rival.standing.label,
+                  .now = pricing::utilization_of(side.offer.scenario.cluster).value,
+                  .wins_now = side.standing.score.cost < rival.standing.score.cost};
+  const auto idle = [](NodePrice& price, double x) { price.utilization = Share(1 / x); };
+  const bool moves = pricing::utilization_of(rival.offer.scenario.cluster) < Share(1);
+  const auto inverse = solve([&](double x) {
+    return cost_with(side, basis, idle, x) - cost_with(rival, basis, idle, moves ? x : 1);
+  });
   if (inverse >= 1 - tie_tolerance) found.value = std::min(1.0, 1 / *inverse);
   return found;
 }
@@ -57,10 +62,11 @@ BreakEven price_break_even(Side side, const Standing& rival, Basis basis) {
   BreakEven found{.lever = first.owned ? Lever::purchase : Lever::node_price,
                   .rival = rival.label,
                   .now = first.owned ? first.owned->purchase.value : first.rent->value};
-  const auto factor = solve(side, *rival.score.cost, basis, [](NodePrice& price, double x) {
+  const auto scale = [](NodePrice& price, double x) {
     if (price.owned) price.owned->purchase *= x;
     if (price.rent) *price.rent *= x;
-  });
+  };
+  const auto factor = solve([&](double x) { return cost_with(side, basis, scale, x) - *rival.score.cost; });
   if (factor > 0) found.value = found.now * *factor;
   if (side.offer.scenario.cluster.pools.size() > 1)
     found.note = "that is its first pool's price, and the others fall in step";
@@ -114,7 +120,8 @@ void add_break_evens(std::span<const Offer> offers, Verdict& verdict) {
       add(spot_break_even(side, on_demand, verdict.basis));
     if (!side.standing.score.cost || side.standing.shortfall) continue;
     if (is_committed(side.offer) && uncommitted != nullptr)
-      add(utilization_break_even(side, *uncommitted, verdict.basis));
+      add(utilization_break_even(side, {offers[uncommitted - verdict.standings.data()], *uncommitted},
+                                 verdict.basis));
     for (const ApiPrice& api : apis) add(traffic_break_even(side, api));
     if (std::ranges::count(verdict.cheapest, i) == 0) add(price_break_even(side, *best, verdict.basis));
   }

@@ -161,6 +161,9 @@ Verdict compare(std::span<const Offer> offers, const formats::Catalog& catalog,
                              {offers[i], standing}, verdict.basis, catalog, options);
   }
   add_break_evens(offers, verdict);
+  add_years(offers, verdict);
+  add_gains(verdict);
+  add_doubts(offers, verdict);
   return verdict;
 }
 

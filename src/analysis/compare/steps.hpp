@@ -37,6 +37,11 @@ struct Side {
 std::vector<GapPart> split_gap(Side from, Side to, Basis basis, const formats::Catalog& catalog,
                                const PredictOptions& options);
 
+// outlook.cpp, for offers that are ranked
+void add_years(std::span<const Offer> offers, Verdict& verdict);
+void add_gains(Verdict& verdict);
+void add_doubts(std::span<const Offer> offers, Verdict& verdict);
+
 // break_even.cpp
 void add_break_evens(std::span<const Offer> offers, Verdict& verdict);
 

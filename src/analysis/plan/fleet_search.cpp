@@ -5,6 +5,8 @@
 #include <limits>
 #include <set>
 
+#include "headroom.hpp"
+#include "outages.hpp"
 #include "roofcast/engine/parallel.hpp"
 #include "roofcast/workloads/run.hpp"
 
@@ -67,11 +69,11 @@ class FleetSearch {
 
   std::optional<Fleet> attempt(const FleetKind& kind, int replicas) const {
     try {
-      if (kind.spare_replicas > 0 &&
-          !run_within_slo(*brief_, brief_->study.with(kind.without_spares(replicas)).read()))
-        return std::nullopt;
-      const auto whole = run_within_slo(*brief_, brief_->study.with(kind.with(replicas)).read());
-      if (!whole) return std::nullopt;
+      const bool has_spares = brief_->request.spare_nodes > 0;
+      if (has_spares && !withstands_outages(*brief_, kind, replicas)) return std::nullopt;
+      const Scenario scenario = brief_->study.with(kind.with(replicas)).read();
+      const auto whole = run_within_slo(*brief_, scenario);
+      if (!whole || (!has_spares && !keeps_up(*brief_, scenario, *whole))) return std::nullopt;
       const double rate = std::max(kind.least_rate(replicas), whole->cost.rate.value_or(MoneyRate()).value);
       if (const auto budget = brief_->request.hourly_budget; budget && rate > budget->value * (1 + 1e-9))
         return std::nullopt;
@@ -167,6 +169,14 @@ std::optional<Prediction> run_within_slo(const Brief& brief, const Scenario& sce
   } catch (const workloads::SloMissed&) {
     return std::nullopt;
   }
+}
+
+bool withstands_outages(const Brief& brief, const FleetKind& kind, int replicas) {
+  const std::vector<Scenario> outages = outages_of(brief, kind, replicas);
+  return !outages.empty() && std::ranges::all_of(outages, [&](const Scenario& outage) {
+    const auto run = run_within_slo(brief, outage);
+    return run && keeps_up(brief, outage, *run);
+  });
 }
 
 std::vector<Fleet> cheapest_fleets(const Brief& brief, const std::vector<const FleetKind*>& kinds,

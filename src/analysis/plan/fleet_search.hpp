@@ -16,8 +16,11 @@ struct Fleet {
 std::optional<Prediction> run_within_slo(const Brief& brief, const Scenario& scenario);
 bool meets_slo(const Brief& brief, const Prediction& prediction);
 
-// Cheapest first, of kinds that all have a price or all lack one. Every smaller count was simulated and
-// missed.
+// With its spare nodes down, it meets the SLO and keeps up with the traffic. Throws InputError.
+bool withstands_outages(const Brief& brief, const FleetKind& kind, int replicas);
+
+// Cheapest first, of kinds that all have a price or all lack one. Every smaller count was simulated, and
+// missed the SLO or fell behind the traffic.
 std::vector<Fleet> cheapest_fleets(const Brief& brief, const std::vector<const FleetKind*>& kinds,
                                    Planning& planning);
 

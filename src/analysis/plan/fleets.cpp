@@ -61,6 +61,23 @@ void set_prices(FleetKind& kind) {
   kind.fixed_rate = own - kind.node_rate * node_count(kind.variant->scenario.cluster);
 }
 
+int usable_of(int accelerators, int width) {
+  return width < accelerators ? accelerators / width * width : accelerators;
+}
+
+// A lost node may hold either side, so the prefill replicas that the scenario asks for get spares too.
+void add_prefill(const ReplicaSet& prefill, int spare_nodes, int in_node, int width, FleetKind& kind) {
+  constexpr std::string_view key = "workload.disaggregation.prefill.replicas";
+  int replicas = prefill.replicas.value_or(0);
+  if (spare_nodes > 0 && prefill.replicas) {
+    kind.without_prefill_spares = {fmt::format("{}={}", key, replicas)};
+    replicas += spare_nodes * replicas_on_node(prefill.parallelism, in_node);
+    kind.set.push_back(fmt::format("{}={}", key, replicas));
+  }
+  kind.other_ranks =
+      width * divided_up(replicas * width_of(prefill.parallelism) * prefill.parallelism.pipeline, width);
+}
+
 FleetKind kind_of(const Brief& brief, const Variant& variant, const ServingParallelism& layout) {
   const ServingWorkload& service = service_of(variant);
   const ServingParallelism& own = service.servers.parallelism;
@@ -72,20 +89,14 @@ FleetKind kind_of(const Brief& brief, const Variant& variant, const ServingParal
       .layout = describe(layout),
       .replicas_key = service.prefill ? "workload.disaggregation.decode.replicas" : "workload.replicas",
       .replica_ranks = width * layout.pipeline,
-      .usable_in_node = width < in_node ? in_node / width * width : in_node};
+      .usable_in_node = usable_of(in_node, width)};
   if (layout.tensor != own.tensor)
     kind.set.push_back(fmt::format("workload.parallelism.tensor={}", layout.tensor));
   if (layout.pipeline != own.pipeline)
     kind.set.push_back(fmt::format("workload.parallelism.pipeline={}", layout.pipeline));
-  if (const auto& prefill = service.prefill)
-    kind.other_ranks = width * divided_up(prefill->replicas.value_or(0) * width_of(prefill->parallelism) *
-                                              prefill->parallelism.pipeline,
-                                          width);
-  // A node holds parts of one more replica than fit in it, where replicas straddle nodes.
-  const bool straddles =
-      kind.usable_in_node % kind.replica_ranks != 0 && kind.replica_ranks % kind.usable_in_node != 0;
-  kind.spare_replicas =
-      brief.request.spare_nodes * (divided_up(kind.usable_in_node, kind.replica_ranks) + (straddles ? 1 : 0));
+  const int spare_nodes = variant.scenario.cluster.pools.size() == 1 ? brief.request.spare_nodes : 0;
+  if (service.prefill) add_prefill(*service.prefill, spare_nodes, in_node, width, kind);
+  kind.spare_replicas = spare_nodes * replicas_on_node(layout, in_node);
   kind.most = (most_nodes(brief.request, variant.scenario.cluster) * kind.usable_in_node - kind.other_ranks) /
                   kind.replica_ranks -
               kind.spare_replicas;
@@ -148,6 +159,13 @@ void add_kinds(const Brief& brief, const Variant& variant, std::vector<FleetKind
 
 }  // namespace
 
+int replicas_on_node(const ServingParallelism& layout, int accelerators) {
+  const int usable = usable_of(accelerators, width_of(layout));
+  const int ranks = width_of(layout) * layout.pipeline;
+  // A node holds parts of one more replica than fit in it, where replicas straddle nodes.
+  return divided_up(usable, ranks) + (usable % ranks != 0 && ranks % usable != 0 ? 1 : 0);
+}
+
 int FleetKind::nodes(int replicas) const {
   return variant->has_own_size ? node_count(variant->scenario.cluster)
                                : divided_up(ranks(replicas), usable_in_node);
@@ -160,7 +178,9 @@ Settings FleetKind::with(int replicas) const {
   return settings;
 }
 
-Settings FleetKind::without_spares(int replicas) const { return with(replicas - spare_replicas); }
+Settings FleetKind::without_spares(int replicas) const {
+  return joined(with(replicas - spare_replicas), without_prefill_spares);
+}
 
 int FleetKind::filled(int replicas) const {
   if (variant->has_own_size) return most;

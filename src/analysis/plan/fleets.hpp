@@ -14,7 +14,8 @@ struct FleetKind {
   int replica_ranks = 1;
   int other_ranks = 0;  // of the prefill replicas
   int usable_in_node = 1;
-  int spare_replicas = 0;
+  int spare_replicas = 0;  // 0 with pools, where that depends on which node is lost
+  Settings without_prefill_spares;
   int least = 1;
   int most = 1;
 
@@ -32,6 +33,9 @@ struct FleetKind {
   // The most that the nodes of so many have room for.
   int filled(int replicas) const;
 };
+
+// The most replicas that stop when one such node is lost.
+int replicas_on_node(const ServingParallelism& layout, int accelerators);
 
 // Those that fit. A variant with none is left out.
 std::vector<FleetKind> fleet_kinds(const Brief& brief, const std::vector<Variant>& variants,

@@ -52,10 +52,11 @@ std::optional<Frequency> load_of(const Scenario& scenario, const Prediction& pre
 }
 
 // Clients keep one replica's queue full for long enough that the start and the end count for little.
-std::optional<Frequency> saturation_of(const Brief& brief, Scenario scenario, int replicas) {
+std::optional<Frequency> saturation_of(const Brief& brief, Scenario scenario) {
   constexpr Count batches_in_run = 20;
   constexpr Count most_requests = 200'000;
   auto& service = std::get<ServingWorkload>(scenario.workload);
+  const int replicas = *service.servers.replicas;
   const bool are_alike = !service.prefill && scenario.cluster.pools.size() == 1 &&
                          scenario.cluster.degraded.empty() && scenario.cluster.neighbors.empty();
   if (are_alike) service.servers.replicas = 1;
@@ -69,9 +70,20 @@ std::optional<Frequency> saturation_of(const Brief& brief, Scenario scenario, in
   traffic.concurrency = static_cast<int>(std::min(2 * batch, count));
   scenario.cluster.spot.reset();
   scenario.cluster.failures.reset();
-  const std::optional<double> completed =
-      std::get<ServingMetrics>(brief.progress.predict(scenario).metrics).requests_per_s;
-  return completed ? std::optional(Frequency(*completed * (are_alike ? replicas : 1))) : std::nullopt;
+  const Prediction run = brief.progress.predict(scenario);
+  const auto& metrics = std::get<ServingMetrics>(run.metrics);
+  if (!metrics.requests_per_s) return std::nullopt;
+  // Those that it rejects are part of the load too.
+  return Frequency(static_cast<double>(metrics.requests.size()) / metrics.duration->value *
+                   (are_alike ? replicas : 1));
+}
+
+bool keeps_up(const Brief& brief, const Scenario& scenario, const Prediction& prediction) {
+  const std::optional<Frequency> load = load_of(scenario, prediction);
+  if (!load || !std::get<ServingWorkload>(scenario.workload).slo ||
+      std::get<ServingMetrics>(prediction.metrics).saturation == Saturation::below)
+    return true;
+  return saturation_of(brief, scenario) >= load;
 }
 
 // On a clock that runs that much slower, the fleet is as it was, requests come sooner and the bounds are

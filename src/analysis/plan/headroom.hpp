@@ -8,7 +8,9 @@ namespace roofcast::analysis {
 // Empty where requests wait for answers, or all come at once.
 std::optional<Frequency> load_of(const Scenario& scenario, const Prediction& prediction);
 // The requests that it completes while it always has a queue.
-std::optional<Frequency> saturation_of(const Brief& brief, Scenario scenario, int replicas);
+std::optional<Frequency> saturation_of(const Brief& brief, Scenario scenario);
+// A short trace can end before a queue that grows without end has broken the SLO.
+bool keeps_up(const Brief& brief, const Scenario& scenario, const Prediction& prediction);
 
 // Whether it would meet the SLO if everything took this many times as long.
 bool bears(const Brief& brief, const Scenario& scenario, double slowdown);

@@ -18,8 +18,12 @@ namespace {
 constexpr int most_accelerators_searched = 16'384;
 constexpr std::size_t most_variants = 10'000;
 
+formats::Fields plan_section_of(const Study& study) {
+  return formats::Fields(formats::Field(study.document())).section("plan");
+}
+
 PlanRequest request_of(const Study& study, const std::vector<Axis>& more) {
-  PlanRequest request = formats::read_plan(formats::Fields(formats::Field(study.document())).section("plan"));
+  PlanRequest request = formats::read_plan(plan_section_of(study));
   for (const Axis& axis : more) {
     std::erase_if(request.vary, [&](const Axis& own) { return own.keys == axis.keys; });
     request.vary.push_back(axis);
@@ -85,9 +89,12 @@ std::vector<Variant> variants_of(const Brief& brief, const std::function<Variant
 Plan plan_of(const Brief& brief, const Variant& variant, Settings set, const Scenario& scenario,
              Prediction result) {
   formats::Value document = brief.study.with(set).document().without("plan").without("expect");
-  if (const formats::Value deadline = value_at(brief.study.with(set).document(), "plan.deadline");
-      !deadline.is_null())
-    document = formats::with_setting(document, "workload.deadline=" + deadline.text());
+  // As a time, since it may be written as a date.
+  const formats::Value deadline = value_at(brief.study.with(set).document(), "plan.deadline");
+  if (const auto* job = std::get_if<TrainingWorkload>(&scenario.workload);
+      job != nullptr && !deadline.is_null())
+    document = formats::with_setting(document,
+                                     fmt::format("workload.deadline={:.12g} h", job->deadline->value / 3600));
   Plan plan{.set = std::move(set),
             .varied = variant.varied,
             .scenario = std::move(document),
@@ -122,7 +129,8 @@ Planning plan(const Study& study, const PlanOptions& options) {
                      "vary fewer keys");
   Progress progress(options.progress);
   const Brief brief{study, request, grid, options.exhaustive, progress};
-  Planning planning{.name = value_at(study.document(), "name").text()};
+  Planning planning{.name = value_at(study.document(), "name").text(),
+                    .start = formats::read_plan_start(plan_section_of(study))};
 
   const formats::Value kind = value_at(study.with(grid.settings(0)).plain(), "workload.kind");
   if (formats::folded(kind.text()) == "training") {

@@ -8,6 +8,8 @@
 
 #include "fleet_search.hpp"
 #include "headroom.hpp"
+#include "launch.hpp"
+#include "outages.hpp"
 #include "roofcast/engine/parallel.hpp"
 #include "roofcast/units/text.hpp"
 
@@ -32,18 +34,12 @@ std::string slo_text(const Slo& slo) {
 
 void check_target(const PlanRequest& request, const Scenario& scenario) {
   const ServingWorkload& service = service_of(scenario);
-  if (scenario.cluster.pools.size() > 1 && request.spare_nodes > 0)
-    throw InputError(request.origin, "plan.spare_nodes: with pools, the answer depends on which node is lost",
-                     "run the plan with one node fewer in each pool in turn");
   if (request.budget)
     throw InputError(request.origin, "plan.budget: a service has no end, so its budget is a rate",
                      "write it in USD/h or USD/month");
   if (!service.slo && !request.hourly_budget)
     throw InputError(service.origin, "the plan has no target",
                      "give workload.slo, as in {ttft: 2 s, percentile: 99}, or plan.budget");
-  if (service.prefill && request.spare_nodes > 0)
-    throw InputError(request.origin, "plan.spare_nodes: a disaggregated fleet needs spares on both sides",
-                     "add them to the plan that is found without this key");
 }
 
 class ServingPlanner {
@@ -56,6 +52,7 @@ class ServingPlanner {
 
   void run() {
     planning_->goal = goal();
+    planning_->slo = slo_;
     for (const FleetKind& kind : kinds_) planning_->candidates += kind.most - kind.least + 1;
     if (brief_->request.hourly_budget && !kinds_.empty() && kinds_with(true).empty())
       throw InputError(brief_->request.origin, "plan.budget: the nodes have no price",
@@ -68,12 +65,14 @@ class ServingPlanner {
     planning_->plans = plans_of(fleets, true);
     const Plan& best = planning_->plans.front();
     if (best.margin && best.margin < best.uncertainty.value_or(0)) add_safer(fleets.front());
+    if (best.margin && best.uncertainty) add_need(fleets.front());
     if (best.saturation && best.load > best.saturation)
       planning_->warnings.push_back(
           fmt::format("The best plan cannot keep up: it completes {} and {} arrive. For traffic that goes "
                       "on, take a larger one.",
                       to_string(*best.saturation), to_string(*best.load)));
-    if (best.load && best.saturation) add_load_curve(*brief_, scenario_of(fleets.front()), best, *planning_);
+    if (best.load && best.saturation)
+      add_load_curve(*brief_, *worst_outage(fleets.front()).scenario, best, *planning_);
     add_front(fleets.front());
   }
 
@@ -133,9 +132,31 @@ class ServingPlanner {
     return fastest;
   }
 
-  // With its spares lost, as the target is for that.
-  Scenario scenario_of(const Fleet& fleet) const {
-    return brief_->study.with(fleet.kind->without_spares(fleet.replicas)).read();
+  // Both are empty where nothing would be left.
+  struct Outage {
+    std::optional<Scenario> scenario;
+    std::optional<Frequency> saturation;
+  };
+
+  // The loss of its spares that leaves it the least capacity, as the target is for that.
+  Outage worst_outage(const Fleet& fleet) const {
+    Outage worst;
+    for (const Scenario& outage : outages_of(*brief_, *fleet.kind, fleet.replicas))
+      if (const auto saturation = saturation_of(*brief_, outage);
+          !worst.scenario || saturation < worst.saturation)
+        worst = {outage, saturation};
+    return worst;
+  }
+
+  bool always_bears(const Fleet& fleet, double slowdown) const {
+    try {
+      const std::vector<Scenario> outages = outages_of(*brief_, *fleet.kind, fleet.replicas);
+      return !outages.empty() && std::ranges::all_of(outages, [&](const Scenario& outage) {
+        return bears(*brief_, outage, slowdown);
+      });
+    } catch (const InputError&) {
+      return false;  // too few nodes for the neighbors or stragglers that the scenario lists
+    }
   }
 
   Plan plan_for(const Fleet& fleet, bool with_margin) const {
@@ -148,31 +169,34 @@ class ServingPlanner {
     plan.layout = fmt::format("{} of {}",
                               counted(replicas, service_of(scenario).prefill ? "decode replica" : "replica"),
                               kind.layout);
+    plan.launch = launch_command(service_of(scenario), plan.result);
     plan.accelerators_used = kind.ranks(fleet.replicas);
     if (metrics.latency) plan.time = metrics.latency->mean;
     if (plan.result.cost.rate)
       plan.cost = std::max(*plan.result.cost.rate, MoneyRate(kind.least_rate(fleet.replicas))) * hour;
     const std::optional<MoneyRate> budget = brief_->request.hourly_budget;
+    const bool has_spares = brief_->request.spare_nodes > 0;
     plan.meets_target = meets_slo(*brief_, plan.result) &&
                         (!budget || plan.cost <= *budget * hour * (1 + 1e-9)) &&
-                        (kind.spare_replicas == 0 || run_within_slo(*brief_, scenario_of(fleet)));
+                        (has_spares ? withstands_outages(*brief_, kind, fleet.replicas)
+                                    : keeps_up(*brief_, scenario, plan.result));
     plan.load = load_of(scenario, plan.result);
-    plan.saturation = saturation_of(*brief_, scenario_of(fleet), fleet.replicas);
+    const Outage worst = worst_outage(fleet);
+    plan.saturation = worst.saturation;
     if (with_margin && slo_ && plan.meets_target)
-      plan.margin = margin_of(*brief_, scenario_of(fleet), plan.uncertainty);
-    // A short trace can end before a queue that grows without end has broken the SLO.
+      plan.margin = margin_of(*brief_, *worst.scenario, plan.uncertainty);
     if (plan.margin && plan.load && plan.saturation)
       plan.margin = std::min(*plan.margin, *plan.saturation / *plan.load - 1);
     if (const int room = kind.filled(fleet.replicas) - fleet.replicas; room > 0)
       plan.notes.push_back(
           fmt::format("Its nodes have room for {} at no extra cost.", counted(room, "more replica")));
-    if (kind.spare_replicas > 0)
+    if (has_spares)
       plan.notes.emplace_back(
           "Its margin, load and saturation are with the spare nodes down; its other figures are with all "
           "up.");
-    if (plan.meets_target && plan.saturation && plan.load > plan.saturation)
+    if (metrics.slo_met == true && plan.saturation && plan.load > plan.saturation)
       plan.notes.emplace_back(
-          "It completes fewer requests than arrive, so it meets the target only because the traffic ends.");
+          "It completes fewer requests than arrive, so it meets the SLO only because the traffic ends.");
     return plan;
   }
 
@@ -198,13 +222,26 @@ class ServingPlanner {
     fleet.replicas = std::max(fleet.replicas, enough - 1);
     for (const int first = fleet.replicas; fleet.replicas < most;) {
       fleet.replicas = std::min(most, fleet.replicas + 1 + (fleet.replicas - first) / 8);
-      if (!bears(*brief_, scenario_of(fleet), slowdown)) continue;
+      if (!always_bears(fleet, slowdown)) continue;
       Plan plan = plan_for(fleet, true);
       if (!plan.meets_target) return;
       if (plan.margin < best.uncertainty.value_or(0)) continue;
       planning_->safer = std::move(plan);
       return;
     }
+  }
+
+  void add_need(Fleet fleet) {
+    const Plan& best = planning_->plans.front();
+    const double speedup = 1 + *best.uncertainty;
+    const double to_keep_up = best.load && best.saturation ? *best.load / *best.saturation / speedup : 0;
+    const double fewest = std::max<double>(fleet.kind->least, fleet.replicas * to_keep_up);
+    const int step = 1 + fleet.replicas / 50;
+    while (fleet.replicas - step >= fewest && always_bears({fleet.kind, fleet.replicas - step}, 1 / speedup))
+      fleet.replicas -= step;
+    LikelyNeed& need = planning_->need.emplace(LikelyNeed{.low = fleet.kind->ranks(fleet.replicas)});
+    if (*best.is_safe()) need.high = best.accelerators_used;
+    if (planning_->safer) need.high = planning_->safer->accelerators_used;
   }
 
   void add_front(const Fleet& best) {
@@ -241,6 +278,10 @@ class ServingPlanner {
         "weights.";
     if (metrics.saturation != Saturation::below || metrics.mean_batch > 2)
       advice = "Allow more nodes or a larger budget.";
+    if (closest.saturation && closest.load > closest.saturation)
+      advice = "It falls behind the traffic. Allow more nodes or a larger budget.";
+    if (brief_->request.spare_nodes > 0 && metrics.slo_met == true)
+      advice = "That is with every node up, and it cannot spare any. Allow more nodes or a larger budget.";
     if (rejected > 0)
       advice = fmt::format("It rejects {}, which count as misses.",
                            counted(static_cast<double>(rejected), "request"));

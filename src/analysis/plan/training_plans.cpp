@@ -130,6 +130,10 @@ class TrainingPlanner {
     safe.most.late_time /= 1 + *plan.uncertainty;
     safe.most.cost /= 1 + *plan.uncertainty;
     for (const TrainingSearch::Found& found : search_.best(safe)) planning_->safer = judged(found);
+    if (planning_->safer) return;
+    // Where the sizes on offer are the variants, none like the best is safe.
+    safe.variant = nullptr;
+    for (const TrainingSearch::Found& found : search_.best(safe)) planning_->safer = judged(found);
   }
 
   void add_front(const TrainingSearch::Found& best) {

@@ -22,16 +22,22 @@ bool has_other_accelerators(const Part& machine) {
   return false;
 }
 
-// For a node, or as quotes often have it, for one accelerator: `2.49 USD/GPU/h` or `$2.49/GPU-hour`.
+// For a node, or as quotes often have it: `2.49 USD/GPU/h`, `$2.49/GPU-hour` or `14600 USD/node/month`.
 std::optional<MoneyRate> read_rent(Fields& fields, std::string_view key, int cards) {
   const auto field = fields.find(key);
   if (!field) return std::nullopt;
   std::string text = field->value().text();
-  for (const std::string_view each : {"/GPU", "/gpu", "/accelerator"}) {
+  for (const auto& [each, times] :
+       std::initializer_list<std::pair<std::string_view, int>>{{"/GPU", cards},
+                                                               {"/gpu", cards},
+                                                               {"/accelerator", cards},
+                                                               {"/node", 1},
+                                                               {"/server", 1},
+                                                               {"/instance", 1}}) {
     const auto at = text.find(each);
     if (at == std::string::npos || text.find_first_of("/-", at + 1) != at + each.size()) continue;
     text.erase(at + 1, each.size());
-    return Field(Value::scalar(text), field->path(), field->origin()).as<MoneyRate>() * cards;
+    return Field(Value::scalar(text), field->path(), field->origin()).as<MoneyRate>() * times;
   }
   return field->as<MoneyRate>();
 }
@@ -89,6 +95,9 @@ class NodePriceReader {
 
   void take_on_demand() {
     price_.rent = price_.on_demand;
+    if (price_.rent && is_written("node") && is_written("date"))
+      price_.basis.push_back(fmt::format("A node costs {}, as quoted on {} (price.node).",
+                                         to_string(*price_.rent), fields_.required<std::string>("date")));
     if (!price_.rent || is_written("node")) return;
     price_.basis.push_back(fmt::format("A node costs {}, the on-demand list price of {}{} (price.node).",
                                        to_string(*price_.rent), pool_.machine.name, where_and_when(fields_)));
@@ -113,16 +122,11 @@ class NodePriceReader {
 
   void read_utilization() {
     const auto utilization = fields_.optional<Share>("utilization", positive_share);
-    if (is_committed(price_.tariff)) {
-      price_.utilization = utilization.value_or(Share(1));
-      if (!utilization && is_priced())
-        price_.basis.emplace_back(
-            "The nodes are assumed to have work all the time, the best case for a commitment "
-            "(price.utilization).");
-    } else if (utilization) {
-      reading_.warn(
-          fields_.at("utilization").remark("has no effect, as the nodes are neither owned nor reserved"));
-    }
+    price_.utilization = utilization.value_or(Share(1));
+    if (is_committed(price_.tariff) && !utilization && is_priced())
+      price_.basis.emplace_back(
+          "The nodes are assumed to have work all the time, the best case for a commitment "
+          "(price.utilization).");
   }
 
   void read_share() {

@@ -74,6 +74,7 @@ NamedCells cells_of(const Standing& standing, const Verdict& verdict) {
                        standing.score.cost ? number(part_of(*standing.score.cost, charge, cost)) : "");
   add_gap(standing, verdict, cells);
   cells.emplace_back("prices_assumed", text_cell(fmt::format("{}", fmt::join(cost.assumptions, " "))));
+  cells.emplace_back("per_year_usd", number(standing.per_year));
   return cells;
 }
 

@@ -7,6 +7,12 @@ namespace {
 
 using namespace analysis;
 
+Json tree_of(const Gain& gain) {
+  return {{"extra_per_hour_usd", gain.extra.value * 3600},
+          {"saved_s", gain.saved.value},
+          {"saved_per_usd_s", or_null(gain.saved_per_usd)}};
+}
+
 Json tree_of(const Standing& standing) {
   Json gap = Json::array();
   for (const GapPart& part : standing.gap)
@@ -15,6 +21,8 @@ Json tree_of(const Standing& standing) {
           {"file", standing.file},
           {"time_s", or_null(standing.score.time)},
           {"cost_usd", or_null(standing.score.cost)},
+          {"per_year_usd", or_null(standing.per_year)},
+          {"gain", standing.gain ? tree_of(*standing.gain) : Json()},
           {"infeasible", or_null(standing.prediction.infeasible)},
           {"shortfall", or_null(standing.shortfall)},
           {"gap", gap}};
@@ -41,6 +49,7 @@ std::string comparison_json(const Verdict& verdict) {
             {"basis", name_of(verdict.basis)},
             {"cheapest", verdict.cheapest},
             {"fastest", verdict.fastest},
+            {"too_close", verdict.too_close},
             {"reference", or_null(verdict.reference)},
             {"offers", Json::array()},
             {"apis", Json::array()},

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "../cost_rows.hpp"
+#include "../interruption_rows.hpp"
+#include "roofcast/spec/job_outcomes.hpp"
 #include "roofcast/units/text.hpp"
 #include "words.hpp"
 
@@ -75,9 +77,18 @@ void add_workload_columns(const std::vector<const Standing*>& all, Basis basis,
   };
   add("p99 TTFT", +[](const ServingMetrics& m) { return m.ttft ? to_string(m.ttft->p99) : ""; });
   add("p99 TPOT", +[](const ServingMetrics& m) { return m.tpot ? to_string(m.tpot->p99) : ""; });
+  add("p90 wait", +[](const JobsMetrics& m) { return m.wait ? to_string(m.wait->p90) : ""; });
+  add(
+      "Worst slowdown", +[](const JobsMetrics& m) {
+        return m.details && m.details->max_slowdown ? fmt::format("{:.2f}x", *m.details->max_slowdown) : "";
+      });
+  columns.push_back(column_of("Checkpoint", all, [](const Standing& standing) {
+    const auto& checkpoint = standing.prediction.checkpoint;
+    return checkpoint ? text_of(checkpoint->interval) : "";
+  }));
   add(
       "Late", +[](const TrainingMetrics& m) {
-        return m.deadline_miss_chance ? to_string(Share(*m.deadline_miss_chance)) : "";
+        return m.deadline_miss_chance ? chance_text(*m.deadline_miss_chance) : "";
       });
   if (basis == Basis::job)
     add(
@@ -147,11 +158,38 @@ TitledTable offers_table(const Verdict& verdict) {
                      const auto& spread = standing.prediction.cost.spread;
                      return spread ? amount(spread->p90) : "";
                    }));
+  columns.push_back(column_of("USD/year", all, [](const Standing& standing) {
+    return standing.per_year ? amount(*standing.per_year) : "";
+  }));
+  // A slower offer can have the smaller bill only because it does less.
+  columns.push_back(column_of(
+      verdict.basis == Basis::job ? "Jobs/year" : "Millions/year", all, [](const Standing& standing) {
+        return standing.per_year > Money() ? number_text(*standing.per_year / *standing.score.cost) : "";
+      }));
   columns.push_back(column_of(serves ? "Latency" : "Time", all,
                               [](const Standing& standing) { return text_of(standing.score.time); }));
   add_workload_columns(all, verdict.basis, columns);
   columns.push_back(column_of("Limited by", all, limit_cell));
   return {"", rows_of(std::move(columns))};
+}
+
+TitledTable gains_table(const Verdict& verdict) {
+  constexpr Duration month{730 * 3600.0};
+  const auto options =
+      standings_where(verdict, [](const Standing& standing) { return standing.gain.has_value(); });
+  if (options.empty()) return {};
+  const auto worth = [](const Standing& standing) -> std::string {
+    const Gain& gain = *standing.gain;
+    if (gain.saved <= Duration()) return "no gain";
+    return gain.saved_per_usd ? number_text(1000 * gain.saved_per_usd->value / 3600) : "at no cost";
+  };
+  return {"What each option buys, against " + verdict.standings.front().label,
+          rows_of({labels(options),
+                   column_of("More USD/month", options,
+                             [&](const Standing& standing) { return amount(standing.gain->extra * month); }),
+                   column_of("A job ends sooner by", options,
+                             [](const Standing& standing) { return to_string(standing.gain->saved); }),
+                   column_of("Job-hours saved for 1,000 USD", options, worth)})};
 }
 
 TitledTable cost_gap_table(const Verdict& verdict) {

@@ -22,6 +22,7 @@ std::string cost_cell(const analysis::Standing& standing);
 std::string limit_cell(const analysis::Standing& standing);
 
 TitledTable offers_table(const analysis::Verdict& verdict);
+TitledTable gains_table(const analysis::Verdict& verdict);
 TitledTable cost_gap_table(const analysis::Verdict& verdict);
 TitledTable time_gap_table(const analysis::Verdict& verdict);
 TitledTable bill_table(const analysis::Verdict& verdict);

@@ -16,6 +16,7 @@ std::string comparison_text(const analysis::Verdict& verdict, const Style& style
   add(offers_table(verdict));
   page.gap();
   for (const Remark& remark : remarks_on(verdict)) page.paragraph(remark.text, remark.tone, "  ! ");
+  add(gains_table(verdict));
   add(cost_gap_table(verdict));
   add(time_gap_table(verdict));
   const std::vector<std::string> break_evens = break_even_lines(verdict);

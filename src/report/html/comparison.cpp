@@ -180,7 +180,9 @@ Markup range_by_offer(const Verdict& verdict) {
       rows.push_back({standing.label, fmt::format("{}. {}", answer_with_latency(standing.prediction).headline,
                                                   range_sentence(standing.prediction))});
   if (rows.empty()) return {};
-  return facts(rows) + note("The ranking takes each prediction as it is, without its range.");
+  return facts(rows) + note(
+                           "Offers with the same accelerators and software err alike, so their ranges hardly "
+                           "move the ranking. Between others, a gap within the ranges gets a warning.");
 }
 
 // What every offer has is told once, and the rest under its offer.
@@ -212,6 +214,7 @@ std::vector<std::vector<std::string>> turned(const std::vector<std::vector<std::
 
 Markup comparison_sections(const Verdict& verdict) {
   const TitledTable bill = bill_table(verdict);
+  const TitledTable gains = gains_table(verdict);
   std::vector<std::vector<std::string>> offers = offers_table(verdict).cells;
   // A terminal has no room for these two titles.
   if (!offers.empty()) {
@@ -224,6 +227,7 @@ Markup comparison_sections(const Verdict& verdict) {
   return section("cost", fmt::format("Cost, in USD {}", per_unit(verdict.basis)), cost_bars(verdict)) +
          section("speed", time_words(verdict.basis), time_bars(verdict)) +
          section("offers", "The offers", table(offers), Width::full) +
+         section("gains", gains.title, table(gains.cells), Width::full) +
          section("break-even", "What would change the answer", list(break_even_lines(verdict)), Width::full) +
          gap_section("cost-gap", cost_gap_table(verdict), verdict, &analysis::Score::cost, &GapPart::cost,
                      amount) +

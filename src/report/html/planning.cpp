@@ -49,6 +49,7 @@ Markup plan_section(const Plan& plan, const Planning& planning) {
                     ? markup("<p><b>{}</b></p>", one_line(plan, planning.basis)) + notes(plan.notes)
                     : Markup();
   body += command(set_options(plan.set)) + facts(plan_rows(plan, planning));
+  if (!plan.launch.empty()) body += markup("<h3>{}</h3>{}", launch_title, command(plan.launch));
   if (const auto& safer = planning.safer)
     body += markup("<h3>{}</h3><p>{}</p>{}", safer_title, one_line(*safer, planning.basis),
                    command(set_options(safer->set)));
@@ -117,7 +118,8 @@ Markup front_plot(const Planning& planning) {
 
 using TimesAtLoad = std::optional<Percentiles> (*)(const LoadPoint&);
 
-Markup load_plot(const Planning& planning, std::string_view what, TimesAtLoad times_of) {
+Markup load_plot(const Planning& planning, std::string_view what, std::optional<Duration> Slo::* limit,
+                 TimesAtLoad times_of) {
   if (planning.plans.empty()) return {};
   const Plan& best = planning.plans.front();
   std::vector<Point> median;
@@ -134,11 +136,16 @@ Markup load_plot(const Planning& planning, std::string_view what, TimesAtLoad ti
     up.take(times->p99.value);
   }
   if (p99.size() < 2) return {};
+  const std::optional<Duration> bound = planning.slo.value_or(Slo()).*limit;
+  if (bound) up.take(bound->value);
+  // An overload takes minutes, but the times that matter are those near the SLO.
+  const Unit unit = time_unit(std::min(up.high, 10.0));
   Plot plot(linear_axis("Load", {"requests/s"}, 0,
                         std::max(p99.back().x, best.saturation.value_or(Frequency()).value)),
-            axis_for(what, time_unit(up.high), up));
+            axis_for(what, unit, up));
+  if (bound) plot.rule_at_y(bound->value, "SLO " + to_string(*bound), "limit");
   if (best.load) plot.rule_at_x(best.load->value, "now");
-  if (planning.most_load) plot.rule_at_x(planning.most_load->value, "SLO limit");
+  if (planning.most_load) plot.rule_at_x(planning.most_load->value, "most within the SLO");
   if (best.saturation) plot.rule_at_x(best.saturation->value, "saturates", "limit");
   plot.line(median, "series-0");
   plot.line(p99, "series-1");
@@ -158,10 +165,10 @@ Markup planning_sections(const Planning& planning) {
   Markup all = plan != nullptr ? plan_section(*plan, planning) : Markup();
   all += section("front", "Cost against speed", front_plot(planning)) + row_end() +
          section("ttft-by-load", "First token against load",
-                 load_plot(planning, "Time to the first token",
+                 load_plot(planning, "Time to the first token", &Slo::ttft,
                            [](const LoadPoint& point) { return std::optional(point.ttft); })) +
          section("tpot-by-load", "Later tokens against load",
-                 load_plot(planning, "Time for each later token",
+                 load_plot(planning, "Time for each later token", &Slo::tpot,
                            [](const LoadPoint& point) { return point.tpot; })) +
          section("plans", "The best plans", table(plan_table(planning.plans, planning)), Width::full) +
          section("front-table", "From the slowest to the fastest",

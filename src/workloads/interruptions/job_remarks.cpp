@@ -80,9 +80,6 @@ void remark_on_job(const TrainingWorkload& workload, const Cluster& cluster, Pre
   if (loses_nodes(cluster) && node_count(cluster) > 1)
     prediction.assumptions.emplace_back(
         "The job stops while any node is missing; it does not shrink to the rest.");
-  if (workload.deadline && !prediction.trials.empty())
-    prediction.assumptions.emplace_back(
-        "The chance of missing the deadline is that of the losses alone: it takes the step time as exact.");
   if (const auto trials = std::ssize(prediction.trials); trials > 0 && trials < few_trials)
     prediction.warnings.push_back(
         fmt::format("With only {}, the spread and even the mean depend on the seed.",

@@ -82,6 +82,13 @@ struct GapPart {
   std::string name() const;  // as in "accelerators + workload"
 };
 
+// For jobs: what an offer changes against the first, which stands for today's cluster.
+struct Gain {
+  MoneyRate extra;
+  Duration saved;                         // of the mean turnaround
+  std::optional<Duration> saved_per_usd;  // over all jobs; empty where it costs no more
+};
+
 struct Standing {
   std::string label;  // unlike any other's
   std::string file;
@@ -89,6 +96,8 @@ struct Standing {
   Score score;
   std::optional<std::string> shortfall;  // why it cannot win, although it runs
   std::vector<GapPart> gap;              // they sum to its score less the reference's
+  std::optional<Money> per_year;         // where it states a utilization
+  std::optional<Gain> gain;
 };
 
 // Their values are a share, USD/s, USD, seconds and requests a second.
@@ -111,6 +120,7 @@ struct Verdict {
   std::vector<ApiCost> apis;
   std::vector<std::size_t> cheapest;  // more than one in a tie
   std::vector<std::size_t> fastest;
+  std::vector<std::size_t> too_close;    // to the winner, for the error of their speeds
   std::optional<std::size_t> reference;  // that gaps are measured from
   std::vector<BreakEven> break_evens;
   std::optional<std::size_t> closest_call;  // the break-even that changes the winner with the least change

@@ -1,6 +1,7 @@
 // The cheapest set-ups that meet a target. See docs/planning.md.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include "roofcast/analysis/study.hpp"
 #include "roofcast/spec/plan.hpp"
 #include "roofcast/spec/prediction.hpp"
+#include "roofcast/spec/serving.hpp"
 
 namespace roofcast::analysis {
 
@@ -29,7 +31,8 @@ struct Plan {
   formats::Value scenario;  // whole, and ready to run
   std::string accelerator;
   std::string layout;
-  int nodes = 0;  // with the spares
+  std::string launch;  // the command that starts one replica; may be empty
+  int nodes = 0;       // with the spares
   int accelerators_used = 0;
   Prediction result;
 
@@ -57,6 +60,12 @@ struct LoadPoint {
   std::optional<bool> slo_met;
 };
 
+// The accelerators that a service needs, if its speed is at either end of its likely range.
+struct LikelyNeed {
+  int low = 0;
+  std::optional<int> high;  // empty: no fleet that was tried is enough
+};
+
 // A variant that no plan could be made of.
 struct LeftOut {
   Settings set;
@@ -70,7 +79,10 @@ struct Planning {
   std::vector<Plan> plans;    // best first; those without a price come last
   std::optional<Plan> safer;  // where the best is not safe: the cheapest like it that is
   std::vector<Plan> front;    // of cost against speed, slowest first, whether they meet the target or not
-  std::optional<Frequency> most_load;  // at which the best plan still meets the SLO
+  std::optional<LikelyNeed> need;  // of the best plan's kind of replica
+  std::optional<Slo> slo;
+  std::optional<std::chrono::sys_days> start;  // of a training job
+  std::optional<Frequency> most_load;          // at which the best plan still meets the SLO
   std::vector<LoadPoint> load_curve;
 
   std::optional<std::string> infeasible;  // why there is no plan

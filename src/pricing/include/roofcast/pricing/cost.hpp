@@ -22,4 +22,7 @@ Usage usage_of(const Scenario& scenario, const Prediction& prediction);
 // It simulates nothing, so one prediction can be priced again under other prices.
 Cost cost_of(const Scenario& scenario, const Prediction& prediction);
 
+// The share of the calendar in which the cluster has work: the least of its pools'.
+Share utilization_of(const Cluster& cluster);
+
 }  // namespace roofcast::pricing

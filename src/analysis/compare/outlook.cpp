@@ -1,0 +1,101 @@
+// What a buyer needs beside the ranking: a year's bill, what more money buys, and how firm the winner is.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <variant>
+
+#include "roofcast/analysis/uncertainty.hpp"
+#include "roofcast/pricing/cost.hpp"
+#include "roofcast/units/arithmetic.hpp"
+#include "roofcast/units/text.hpp"
+#include "steps.hpp"
+
+namespace roofcast::analysis {
+namespace {
+
+bool states_utilization(const Offer& offer) {
+  return pricing::utilization_of(offer.scenario.cluster) < Share(1);
+}
+
+bool has_standing_charges(const Offer& offer, const Cost& cost) {
+  const std::optional<Egress>& egress = offer.scenario.cluster.egress;
+  return (egress && egress->rate > Bandwidth()) || std::ranges::any_of(cost.items, [](const CostItem& item) {
+           return item.charge == Charge::storage && item.rate > MoneyRate();
+         });
+}
+
+// Errors of speed are taken to be the same on like accelerators and software, and unrelated on others.
+bool share_their_error(const Scenario& a, const Scenario& b) {
+  return traits_of(a).software == traits_of(b).software &&
+         std::ranges::equal(a.cluster.pools, b.cluster.pools, [](const Pool& one, const Pool& other) {
+           return one.node.accelerator.name == other.node.accelerator.name;
+         });
+}
+
+// Half of its range, as a logarithm. Where arrivals fix the throughput, speed does not move the cost.
+double error_of(const Standing& standing, bool of_cost) {
+  const std::optional<Uncertainty>& range = standing.prediction.uncertainty;
+  if (!range || (of_cost && range->metric.starts_with("latency"))) return 0;
+  return std::log(range->high / range->low) / 2;
+}
+
+}  // namespace
+
+void add_years(std::span<const Offer> offers, Verdict& verdict) {
+  if (std::ranges::none_of(offers, states_utilization)) return;
+  for (std::size_t i = 0; i < offers.size(); ++i) {
+    Standing& standing = verdict.standings[i];
+    const Cost& cost = standing.prediction.cost;
+    if (!standing.score.cost) continue;
+    if (states_utilization(offers[i]))
+      standing.per_year =
+          *cost.rate * Duration(seconds_in_year * pricing::utilization_of(offers[i].scenario.cluster).value);
+    else if (has_standing_charges(offers[i], cost))
+      verdict.warnings.push_back(fmt::format(
+          "{} has no price.utilization, so it pays for no storage or monthly egress between its jobs.",
+          standing.label));
+  }
+}
+
+// Over the time that the first offer takes for the jobs, as the end of a log is an accident of its last job.
+void add_gains(Verdict& verdict) {
+  const Standing& today = verdict.standings.front();
+  const auto* jobs = std::get_if<JobsMetrics>(&today.prediction.metrics);
+  if (jobs == nullptr || !today.score.cost) return;
+  for (Standing& option : std::span(verdict.standings).subspan(1)) {
+    if (!option.score.cost || option.shortfall) continue;
+    const MoneyRate now = *today.prediction.cost.rate;
+    Gain& gain =
+        option.gain.emplace(Gain{*option.prediction.cost.rate - now, *today.score.time - *option.score.time});
+    if (gain.extra > now * tie_tolerance)
+      gain.saved_per_usd =
+          gain.saved * static_cast<double>(jobs->completed) / (gain.extra * *jobs->makespan).value;
+  }
+}
+
+void add_doubts(std::span<const Offer> offers, Verdict& verdict) {
+  const bool by_cost = !verdict.cheapest.empty();
+  if (verdict.fastest.empty()) return;
+  const std::size_t first = by_cost ? verdict.cheapest[0] : verdict.fastest[0];
+  const Standing& winner = verdict.standings[first];
+  for (std::size_t i = 0; i < offers.size(); ++i) {
+    const Standing& other = verdict.standings[i];
+    if (other.shortfall || !other.score.time || (by_cost && !other.score.cost) ||
+        share_their_error(offers[first].scenario, offers[i].scenario))
+      continue;
+    const double ratio =
+        by_cost ? *other.score.cost / *winner.score.cost : *other.score.time / *winner.score.time;
+    const double doubt = std::exp(std::hypot(error_of(winner, by_cost), error_of(other, by_cost)));
+    if (!(ratio < doubt)) continue;
+    verdict.too_close.push_back(i);
+    verdict.warnings.push_back(
+        fmt::format("Too close to call: {} {} {} more than {}, but on unlike accelerators or software that "
+                    "gap may be off "
+                    "by {:.0f}%. Try the workload on both.",
+                    other.label, by_cost ? "costs" : "takes", to_string(Share(ratio - 1)), winner.label,
+                    100 * (doubt - 1)));
+  }
+}
+
+}  // namespace roofcast::analysis
