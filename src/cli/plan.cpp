@@ -57,7 +57,7 @@ Action plan_command(Options options) {
   const auto arguments = std::make_shared<PlanArguments>();
   options.describe(
       "plan", "Find the cheapest set-ups that meet an SLO, a deadline or a budget",
-      "  roofcast plan service.yaml --set workload.requests.speedup=20 --set workload.slo.ttft=2s\n"
+      "  roofcast plan service.yaml --set workload.requests.growth=3 --set workload.slo.ttft=2s\n"
       "  roofcast plan job.yaml --set plan.deadline=30d --vary workload.precision=bf16,fp8 --out best.yaml");
   arguments->declare_with_threads(options);
   options.repeated("--vary", "KEY=V1,V2", arguments->vary,

@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "command.hpp"
+#include "inputs.hpp"
 #include "outputs.hpp"
 #include "progress_bar.hpp"
 #include "roofcast/formats/fields.hpp"
@@ -54,8 +55,8 @@ Goal goal_of(const std::string& text) {
 
 std::vector<formats::Case> cases_in(const std::string& file, const formats::Value& job,
                                     const formats::Catalog& catalog, const Console& console) {
-  const std::string text = file == "-" ? console.read_input() : formats::read_text_file(file);
-  const std::filesystem::path name = file == "-" ? standard_input : file;
+  const std::string text = input_text(file, console);
+  const std::filesystem::path name = input_name(file);
   if (auto run = formats::parse_measured_run(text, name, job, catalog, formats::RunFigures::with_tails))
     return {std::move(*run)};
   if (!job.is_null())
