@@ -58,7 +58,7 @@ void limit_this_process(const Limits& limits) {
 #endif
   lower_limit(RLIMIT_CORE, 0, 0);
   lower_limit(RLIMIT_CPU, std::ceil(limits.cpu_time.value), std::ceil(limits.cpu_time.value) + 1);
-#ifndef __SANITIZE_ADDRESS__
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   lower_limit(RLIMIT_AS, limits.memory.value, limits.memory.value);
 #endif
   struct sigaction on_timer{};
