@@ -18,16 +18,27 @@ StageLinks links_of(const hardware::Topology& topology, const ServingSoftware& s
 
 // Whether something else takes from, or slows, what the replica uses within an iteration.
 bool contended(const Placement& placement, const hardware::Topology& topology) {
+  const Cluster& cluster = topology.cluster();
   const int width = stage_width(placement.set->parallelism);
-  const auto on_its_nodes = [&](const Degradation& degradation) {
+  const bool spans_nodes =
+      topology.node_of(placement.stages.front()) != topology.node_of(placement.stages.back() + width - 1);
+  const auto reaches_it = [&](const auto& hindrance) {
+    if (hindrance.resource == Component::storage ||
+        (hindrance.resource == Component::network && !spans_nodes))
+      return false;
     return std::ranges::any_of(placement.stages, [&](hardware::Rank first) {
-      const auto node = std::ranges::lower_bound(degradation.nodes, topology.node_of(first));
-      return node != degradation.nodes.end() && *node <= topology.node_of(first + width - 1);
+      const auto node = std::ranges::lower_bound(hindrance.nodes, topology.node_of(first));
+      return node != hindrance.nodes.end() && *node <= topology.node_of(first + width - 1);
     });
   };
-  const Cluster& cluster = topology.cluster();
-  if (!cluster.neighbors.empty() || cluster.network.burst || topology.is_time_sliced()) return true;
-  return placement.sharers > 1 || std::ranges::any_of(topology.cluster().degraded, on_its_nodes);
+  const auto is_rival = [&](const Neighbor& neighbor) {
+    const bool is_walled_off =
+        neighbor.resource == Component::accelerator && cluster.virtualization.mode == VirtualMode::mig;
+    return !is_walled_off && reaches_it(neighbor);
+  };
+  return cluster.network.burst || topology.is_time_sliced() || placement.sharers > 1 ||
+         std::ranges::any_of(cluster.neighbors, is_rival) ||
+         std::ranges::any_of(cluster.degraded, reaches_it);
 }
 
 }  // namespace

@@ -105,8 +105,11 @@ std::vector<Series> series_of(const ServingMetrics& metrics, const engine::TimeS
     for (double& value : made.values) value /= whole;
     return made;
   };
-  return {series("utilization", busy, accelerators), series("queue", waiting, 1),
-          series("running", running, 1), series("kv_cache", kv_slots, kv_capacity)};
+  // Replicas that share an accelerator each spread their part of it evenly over a task, which can overlap.
+  Series utilization = series("utilization", busy, accelerators);
+  for (double& value : utilization.values) value = std::min(1.0, value);
+  return {std::move(utilization), series("queue", waiting, 1), series("running", running, 1),
+          series("kv_cache", kv_slots, kv_capacity)};
 }
 
 }  // namespace roofcast::workloads::serving
