@@ -35,5 +35,6 @@ target_link_libraries(planted_race PRIVATE roofcast_engine)
 
 add_subdirectory(install)
 add_subdirectory(library)
+add_subdirectory(limits)
 add_subdirectory(probe)
 add_subdirectory(python)

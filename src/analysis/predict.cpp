@@ -5,6 +5,7 @@
 #include "graphviz.hpp"
 #include "roofcast/analysis/finish.hpp"
 #include "roofcast/analysis/uncertainty.hpp"
+#include "roofcast/engine/too_many_changes.hpp"
 #include "roofcast/pricing/cost.hpp"
 #include "roofcast/units/text.hpp"
 #include "roofcast/workloads/run.hpp"
@@ -40,6 +41,14 @@ void widen_deadline_chance(Duration deadline, Prediction& prediction) {
   late = chance;
 }
 
+Prediction simulated(const Scenario& scenario, const workloads::Context& context) {
+  try {
+    return std::visit([&](const auto& workload) { return run(workload, context); }, scenario.workload);
+  } catch (const engine::TooManyChanges& error) {
+    throw InputError(scenario.cluster.origin, error.what());
+  }
+}
+
 }  // namespace
 
 Prediction predict(const Scenario& scenario, const PredictOptions& options) {
@@ -53,8 +62,7 @@ Prediction predict(const Scenario& scenario, const PredictOptions& options) {
   if (options.graphviz)
     context.observer.event_graph = [&](const engine::EventGraph& graph) { tasks = graph; };
 
-  Prediction prediction =
-      std::visit([&](const auto& workload) { return run(workload, context); }, scenario.workload);
+  Prediction prediction = simulated(scenario, context);
   prediction.name = scenario.name;
   prediction.accelerators = topology.ranks();
   prediction.uncertainty = uncertainty_of(scenario, prediction);

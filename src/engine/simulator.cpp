@@ -7,6 +7,7 @@
 
 #include "blames.hpp"
 #include "cause_sums.hpp"
+#include "change_budget.hpp"
 #include "event_queue.hpp"
 #include "fair_share.hpp"
 #include "launch.hpp"
@@ -82,7 +83,7 @@ class Simulator::Run {
       if (event.kind == EventKind::timer)
         driver.on_timer(event.subject);
       else if (event.kind == EventKind::supply_change)
-        supplies_.on_change(static_cast<ResourceId>(event.subject), now);
+        change_supply(static_cast<ResourceId>(event.subject));
       else if (event.kind == EventKind::latency_over)
         begin_work(static_cast<TaskId>(event.subject));
       else
@@ -92,7 +93,9 @@ class Simulator::Run {
   }
 
   void settle() {
-    for (const TaskId id : shares.settle()) {
+    const auto changed = shares.settle();
+    budget_.spend(changed.size());
+    for (const TaskId id : changed) {
       Task& task = tasks_[id];
       task.catch_up(now);
       const ResourceId limit = shares.limit(id);
@@ -118,6 +121,11 @@ class Simulator::Run {
     if (event.kind == EventKind::supply_change) return supplies_.is_stale(event);
     return event.kind != EventKind::timer &&
            tasks_[static_cast<TaskId>(event.subject)].ticket != event.ticket;
+  }
+
+  void change_supply(ResourceId id) {
+    budget_.spend(1);
+    supplies_.on_change(id, now);
   }
 
   void drop_first_event() {
@@ -215,6 +223,7 @@ class Simulator::Run {
       tell_of(task);
     ledger.end(task.owners, task.ledger_mark, task.started, now, task.spent(now));
     tasks_.give_back(id);
+    budget_.on_task_end();
   }
 
   void finish(TaskId id, Driver& driver) {
@@ -236,6 +245,7 @@ class Simulator::Run {
 
   EventQueue events_;
   std::size_t sweep_at_ = least_sweep;
+  ChangeBudget budget_;
   TaskSlots tasks_;
   SupplyWatch supplies_{shares, tasks_, events_};
   std::vector<std::unique_ptr<Launch>> launches_;

@@ -8,6 +8,7 @@
 #include "roofcast/formats/cluster_section.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/spec/cluster_facts.hpp"
+#include "roofcast/spec/limits.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -187,6 +188,8 @@ GraphWorkload read_graph(Fields& workload, const Cluster& cluster, Notes& notes)
   const Field tasks = workload.at("tasks");
   workload.reject_rest();
 
+  check_count(static_cast<double>(tasks.value().items().size()), most::graph_tasks, "tasks", tasks.origin(),
+              "join tasks that run one after another");
   TaskReader reader(cluster);
   std::vector<std::optional<Field>> after;
   for (const Field& item : tasks.items()) {

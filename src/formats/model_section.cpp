@@ -7,12 +7,13 @@
 
 #include "roofcast/formats/model_config.hpp"
 #include "roofcast/formats/text_file.hpp"
+#include "roofcast/spec/limits.hpp"
 
 namespace roofcast::formats {
 namespace {
 
 // Far above any model, and low enough that their products stay exact.
-constexpr Range layer_range = between(1, 10'000);
+constexpr Range layer_range = between(1, most::layers);
 constexpr Range width_range = between(1, 1e7);
 constexpr Range width_or_none = between(0, 1e7);
 constexpr Range length_range = between(1, 1e9);
@@ -33,7 +34,7 @@ void read_size(Fields& fields, std::string_view key, Count& size, Range range) {
 
 void read_experts(Fields& fields, Transformer& shape) {
   Experts experts = shape.experts.value_or(Experts{});
-  experts.count = fields.value_or("experts", experts.count, between(0, 1e5));
+  experts.count = fields.value_or("experts", experts.count, between(0, most::experts));
   if (experts.count == 0) {
     shape.experts.reset();
     for (const auto* key : {"experts_per_token", "expert_ffn", "shared_expert_ffn", "dense_layers"})

@@ -14,6 +14,8 @@
 #include "roofcast/formats/serving_section.hpp"
 #include "roofcast/formats/text_file.hpp"
 #include "roofcast/formats/training_section.hpp"
+#include "roofcast/spec/limits.hpp"
+#include "totals.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -109,7 +111,7 @@ void read_trials(const std::optional<Field>& field, Scenario& scenario, Notes& n
   constexpr int usual_for_fleet = 9;  // each simulates every request
   int usual = std::holds_alternative<ServingWorkload>(scenario.workload) ? usual_for_fleet : usual_for_job;
   if (std::holds_alternative<JobsWorkload>(scenario.workload)) usual = 1;
-  const int given = field ? field->as<int>(between(1, 1e6)) : 0;
+  const int given = field ? field->as<int>(between(1, most::trials)) : 0;
   if (loses_nodes(scenario.cluster))
     scenario.trials = field ? given : usual;
   else if (given > 1)
@@ -183,6 +185,7 @@ Scenario read_scenario(const Value& document, const Catalog& catalog, std::span<
   scenario.cluster = read_cluster(cluster, catalog, notes);
   scenario.workload = read_workload(workload, scenario.cluster, catalog, notes);
   read_trials(trials, scenario, notes);
+  check_totals(scenario, trials ? std::optional(trials->origin()) : std::nullopt);
   read_deadline(fields.section("plan"), scenario, notes);
   assume_sharing(scenario.cluster, is_ideal(scenario));
   if (cluster.value().is_mapping() && !uses_storage(scenario) && !scenario.cluster.storage.size)

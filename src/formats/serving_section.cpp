@@ -4,6 +4,7 @@
 
 #include "checkpoint_section.hpp"
 #include "roofcast/formats/model_section.hpp"
+#include "roofcast/spec/limits.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -46,7 +47,7 @@ EngineSettings read_engine(Fields fields, EngineSettings engine) {
 // What it leaves out of `parallelism` and `engine` is as in `shared`.
 ReplicaSet read_replica_set(Fields& fields, const ReplicaSet& shared = {}) {
   const auto pool = fields.optional<std::string>("pool");
-  return {.replicas = fields.unless_auto<int>("replicas", between(1, 131072)),
+  return {.replicas = fields.unless_auto<int>("replicas", between(1, most::replicas)),
           .pool = pool ? pool : shared.pool,
           .parallelism = read_parallelism(fields.section("parallelism"), shared.parallelism),
           .engine = read_engine(fields.section("engine"), shared.engine),

@@ -7,13 +7,13 @@
 #include "roofcast/formats/data_files.hpp"
 #include "roofcast/formats/request_trace.hpp"
 #include "roofcast/formats/serving_section.hpp"
+#include "roofcast/spec/limits.hpp"
 
 namespace roofcast::formats {
 namespace {
 
-constexpr int most_tokens = 100'000'000;
-constexpr Range token_range = between(1, most_tokens);
-constexpr Range count_range = between(1, 5e7);
+constexpr Range token_range = between(1, most::tokens_in_request);
+constexpr Range count_range = between(1, most::requests);
 
 LengthDistribution read_lengths(const Field& field) {
   if (!field.value().is_mapping()) {
@@ -22,14 +22,14 @@ LengthDistribution read_lengths(const Field& field) {
   }
   Fields fields(field);
   const auto mean = fields.optional<double>("mean", token_range);
-  const auto deviation = fields.optional<double>("deviation", between(0, most_tokens));
+  const auto deviation = fields.optional<double>("deviation", between(0, most::tokens_in_request));
   const auto min = fields.optional<int>("min", token_range);
   const auto max = fields.optional<int>("max", token_range);
   fields.reject_rest();
   if (mean.has_value() != deviation.has_value() || (!mean && !(min && max)))
     field.fail("this is half a distribution",
                "write {min, max} for uniform lengths, or {mean, deviation} for lognormal ones");
-  const UniformLength bounds{min.value_or(1), max.value_or(most_tokens)};
+  const UniformLength bounds{min.value_or(1), max.value_or(most::tokens_in_request)};
   if (bounds.min > bounds.max) field.fail("its minimum is above its maximum");
   if (!mean) return bounds;
   if (*mean < bounds.min || *mean > bounds.max) field.fail("its mean is outside its minimum and maximum");

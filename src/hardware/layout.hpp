@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "node_graph.hpp"
@@ -27,6 +28,12 @@ struct Seat {
 
   const NodeGraph& graph() const { return pool->graph; }
   Interconnect interconnect() const { return pool->pool->node.interconnect; }
+};
+
+// What the stragglers leave of one kind of component.
+struct Speeds {
+  std::vector<double> by_node;
+  double of_shared = 1;  // which is slow for all if it is slow for any
 };
 
 // Resources are numbered: each node's, pool by pool; each leaf's uplinks, rail by rail; shared storage's two.
@@ -67,8 +74,15 @@ struct Topology::Layout {
   }
   // Uplinks as fast as the NICs below them can limit nothing, and are left out of routes.
   bool uplinks_can_limit() const { return cluster->network.oversubscription > 1; }
+  // With no node, of what they all share.
+  double speed_of(Component component, std::optional<int> node) const {
+    const auto slow = speeds_by_component.find(component);
+    if (slow == speeds_by_component.end()) return 1;
+    return node ? slow->second.by_node[*node] : slow->second.of_shared;
+  }
 
   const Cluster* cluster;
+  std::map<Component, Speeds> speeds_by_component;
   std::vector<int> leaf_of_node;
   std::vector<PoolLayout> pools;
   int ranks = 0;

@@ -26,15 +26,6 @@ Component component_of(ResourceKind kind) {
   }
 }
 
-// Shared storage is slow for all if it is slow for any, which `node` of nullopt asks.
-double speed_of(const Cluster& cluster, ResourceKind kind, std::optional<int> node) {
-  double speed = 1;
-  for (const Degradation& slow : cluster.degraded)
-    if (slow.resource == component_of(kind) && (!node || std::ranges::binary_search(slow.nodes, *node)))
-      speed *= slow.speed.value;
-  return speed;
-}
-
 }  // namespace
 
 Cause cause_of(ResourceKind kind) {
@@ -68,6 +59,13 @@ Topology::Layout::Layout(const Cluster& described, std::vector<int> given_leaves
     nodes += pool.nodes;
     first_uplink += pool.nodes * pools.back().graph.resources().size();
     if (described.network.rails) rails = std::max(rails, pools.back().graph.nics());
+  }
+  for (const Degradation& slow : described.degraded) {
+    Speeds& speeds = speeds_by_component[slow.resource];
+    speeds.of_shared *= slow.speed.value;
+    speeds.by_node.resize(nodes, 1);
+    for (const int node : slow.nodes)
+      if (node < nodes) speeds.by_node[node] *= slow.speed.value;
   }
   leaves = leaf_at(nodes - 1) + 1;
   shared_storage = first_uplink + 2 * leaves * rails;
@@ -111,7 +109,7 @@ Resource Topology::resource(ResourceId id) const {
     const NodeGraph& graph = layout_->pools.front().graph;
     Resource shared =
         graph.resources()[id == layout_->shared_storage ? graph.storage() : graph.storage_operations()];
-    shared.capacity *= speed_of(described, shared.kind, std::nullopt);
+    shared.capacity *= layout_->speed_of(component_of(shared.kind), std::nullopt);
     return shared;
   }
   if (id >= layout_->first_uplink) {
@@ -127,7 +125,8 @@ Resource Topology::resource(ResourceId id) const {
   const ResourceId offset = id - pool.first_resource;
   Resource local = pool.graph.resources()[offset % per_node];
   if (!described.degraded.empty())
-    local.capacity *= speed_of(described, local.kind, pool.first_node + static_cast<int>(offset / per_node));
+    local.capacity *=
+        layout_->speed_of(component_of(local.kind), pool.first_node + static_cast<int>(offset / per_node));
   return local;
 }
 
@@ -149,12 +148,11 @@ std::vector<std::size_t> Topology::neighbors_on(ResourceId id) const {
   return found;
 }
 
-double Topology::core_speed(Rank rank) const { return speed_of(cluster(), ResourceKind::cpu, node_of(rank)); }
+double Topology::core_speed(Rank rank) const { return layout_->speed_of(Component::cpu, node_of(rank)); }
 
 bool Topology::cores_contended() const {
-  return std::ranges::count(cluster().neighbors, Component::cpu, &Neighbor::resource) +
-             std::ranges::count(cluster().degraded, Component::cpu, &Degradation::resource) >
-         0;
+  return layout_->speeds_by_component.contains(Component::cpu) ||
+         std::ranges::count(cluster().neighbors, Component::cpu, &Neighbor::resource) > 0;
 }
 
 bool Topology::is_time_sliced() const {

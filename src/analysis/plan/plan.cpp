@@ -8,6 +8,7 @@
 #include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/plan_section.hpp"
 #include "roofcast/formats/spelling.hpp"
+#include "roofcast/spec/limits.hpp"
 #include "roofcast/spec/node_count.hpp"
 #include "roofcast/units/text.hpp"
 #include "searches.hpp"
@@ -57,8 +58,10 @@ Settings joined(Settings first, const Settings& second) {
 }
 
 int most_nodes(const PlanRequest& request, const Cluster& cluster) {
-  return request.max_nodes.value_or(
-      std::max(node_count(cluster), most_accelerators_searched / cluster.pools.front().node.accelerators));
+  const int in_node = cluster.pools.front().node.accelerators;
+  const int wanted =
+      request.max_nodes.value_or(std::max(node_count(cluster), most_accelerators_searched / in_node));
+  return std::min(wanted, most::accelerators / in_node);
 }
 
 std::vector<Variant> variants_of(const Brief& brief, const std::function<Variant(Settings)>& make,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "roofcast/spec/limits.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -41,7 +42,7 @@ void read_scale_up(Fields fields, Accelerator& accelerator, ReferenceDesign& des
   design.interconnect =
       fields.value_or("interconnect", has_link ? Interconnect::nvswitch : Interconnect::pcie);
   accelerator.torus_dimensions = fields.value_or("torus_dimensions", 2, between(1, 3));
-  design.scale_up_domain = fields.optional<int>("domain", between(1, most_accelerators));
+  design.scale_up_domain = fields.optional<int>("domain", between(1, most::accelerators));
   fields.reject_rest();
 }
 
@@ -69,7 +70,7 @@ void read_mig(Fields profiles, ReferenceDesign& design) {
 
 // The defaults are those of a common server of eight accelerators.
 void read_reference(Fields fields, ReferenceDesign& design) {
-  design.accelerators = fields.value_or("accelerators", 8, between(1, most_accelerators_in_node));
+  design.accelerators = fields.value_or("accelerators", 8, between(1, most::accelerators_in_node));
   design.cpus = fields.value_or("cpus", 16 * design.accelerators, between(1, 1e6));
   design.memory = fields.value_or("memory", Bytes(128 * 0x1p30) * design.accelerators, positive);
   design.memory_bandwidth = fields.value_or("memory_bandwidth", Bandwidth(614e9), positive);

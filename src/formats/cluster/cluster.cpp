@@ -9,6 +9,7 @@
 #include "interruptions.hpp"
 #include "price.hpp"
 #include "roofcast/spec/cluster_facts.hpp"
+#include "roofcast/spec/limits.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -87,7 +88,7 @@ Tenancy add_pool(const Part& part, bool on_spot, Cluster& cluster, ClusterReadin
   Fields fields = part.fields();
   for (const std::string_view key : keys_of_whole_cluster) fields.also_suggest(key);
   Pool pool{.name = fields.value_or<std::string>("name", part.name),
-            .nodes = fields.value_or("nodes", 1, between(1, most_accelerators))};
+            .nodes = fields.value_or("nodes", 1, between(1, most::accelerators))};
   if (!fields.has("nodes"))
     reading.assume(std::nullopt, fmt::format("There is one node ({}.nodes).", part.field.path()));
   ReferenceDesign design;
@@ -96,9 +97,9 @@ Tenancy add_pool(const Part& part, bool on_spot, Cluster& cluster, ClusterReadin
                 "write node: {accelerator: h100-sxm}, or name a machine, as in base: aws/p5.48xlarge"),
       design, reading);
   if (static_cast<double>(pool.nodes) * pool.node.accelerators + accelerator_count(cluster) >
-      most_accelerators)
+      most::accelerators)
     fields.fail("nodes",
-                fmt::format("the cluster has more than {}", counted(most_accelerators, "accelerator")));
+                fmt::format("the cluster has more than {}", counted(most::accelerators, "accelerator")));
   pool.scale_up_domain = read_scale_up_domain(fields, pool, design, reading);
   const Network network = read_network(fields.section("network"), part, design, pool.node, reading);
   const Node whole = pool.node;
@@ -149,6 +150,8 @@ std::vector<Part> pool_parts(Part cluster, const Catalog& catalog) {
   for (const std::string_view key : {"nodes", "node"})
     if (fields.has(key) && cluster.is_written(key))
       fields.fail(key, "the cluster has pools, which take its place", "move it into each pool");
+  check_count(static_cast<double>(pools->value().items().size()), most::pools, "pools", pools->origin(),
+              "give alike nodes as one pool");
   std::vector<Part> parts;
   for (const Field& pool : pools->items()) {
     check_pool_keys(pool);

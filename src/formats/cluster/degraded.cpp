@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "roofcast/spec/limits.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -32,11 +33,17 @@ std::vector<int> read_node_list(Fields& fields, int nodes) {
 std::vector<Degradation> read_degraded(const std::optional<Field>& field, int nodes) {
   std::vector<Degradation> degraded;
   if (!field) return degraded;
+  check_count(static_cast<double>(field->value().items().size()), most::stragglers, "stragglers",
+              field->origin(), "give alike ones as one, with a list of nodes");
+  double affected = 0;
   for (const Field& item : field->items()) {
     Fields fields(item);
     Degradation degradation{fields.required<Component>("resource"),
                             fields.required<Share>("speed", positive_share), read_node_list(fields, nodes)};
     fields.reject_rest();
+    affected += static_cast<double>(degradation.nodes.size());
+    check_count(affected, most::affected_nodes, "nodes over the stragglers so far", item.origin(),
+                "give each only its own nodes");
     if (!degradation.nodes.empty()) degraded.push_back(std::move(degradation));
   }
   return degraded;

@@ -10,6 +10,7 @@
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/spot_trace.hpp"
 #include "roofcast/formats/text_file.hpp"
+#include "roofcast/spec/limits.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -44,7 +45,7 @@ Duration read_stated(const Part& part, Fields& fields, std::string_view key, Ran
 }
 
 // A group as large as the cluster or larger takes all of it.
-int read_group(Fields& fields) { return fields.value_or("group", 1, between(1, most_accelerators)); }
+int read_group(Fields& fields) { return fields.value_or("group", 1, between(1, most::accelerators)); }
 
 void read_trace(const Field& field, int nodes, Spot& spot, ClusterReading& reading) {
   const std::filesystem::path file = field.file();
@@ -102,7 +103,7 @@ Failures read_logged_failures(const Part& part, Fields& fields, ClusterReading& 
   const auto span = fields.optional<Duration>("span", lifetime_range);
   const int nodes =
       fields.at("nodes", "a log does not show the nodes that never failed, so say how many it covers")
-          .as<int>(between(1, most_accelerators));
+          .as<int>(between(1, most::accelerators));
   if (part.is_written("mean_time_between"))
     fields.fail("mean_time_between", "the log gives it", "keep one of log and mean_time_between");
   const std::filesystem::path file = field.file();
@@ -176,7 +177,7 @@ std::string_view spot_cloud(std::string_view machine, const Catalog& catalog) {
 void read_interruptions(Fields& fields, std::string_view machine, int nodes, Cluster& cluster,
                         ClusterReading& reading) {
   const Catalog& catalog = reading.catalog;
-  cluster.spares = fields.value_or("spares", 0, between(0, most_accelerators));
+  cluster.spares = fields.value_or("spares", 0, between(0, most::accelerators));
   const std::string_view cloud = spot_cloud(machine, catalog);
   if (const auto part = resolve_over(fields.find("spot"), Section::spot, cloud, catalog))
     cluster.spot = read_spot(*part, nodes + cluster.spares, reading);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "roofcast/spec/limits.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -9,7 +10,6 @@ namespace {
 
 // Each edge of a burst is an event, and those of a shorter one would outnumber the workload's own.
 constexpr Range spell_range = between(1e-3, 1e9);
-constexpr std::size_t most_neighbors = 1000;
 
 std::optional<Bursts> read_bursts(Fields& fields, ClusterReading& reading) {
   const auto start = fields.optional<Duration>("start", between(0, spell_range.max));
@@ -52,11 +52,15 @@ std::vector<Neighbor> read_neighbors(const std::optional<Field>& field, int node
                                      ClusterReading& reading) {
   std::vector<Neighbor> neighbors;
   if (!field) return neighbors;
-  const std::vector<Field> items = field->items();
-  if (items.size() > most_neighbors) field->fail(fmt::format("there are more than {}", most_neighbors));
+  check_count(static_cast<double>(field->value().items().size()), most::neighbors, "neighbors",
+              field->origin(), "give alike ones as one, with a list of nodes or more flows");
+  double affected = 0;
   std::vector<int> others_on_node(nodes);
-  for (const Field& item : items) {
+  for (const Field& item : field->items()) {
     Neighbor neighbor = read_neighbor(item, nodes, reading);
+    affected += static_cast<double>(neighbor.nodes.size());
+    check_count(affected, most::affected_nodes, "nodes over the neighbors so far", item.origin(),
+                "give each only its own nodes");
     if (neighbor.resource == Component::accelerator && neighbor.flows != 1 && tenancy.sharing.takes_turns())
       reading.warn(item.remark("is one tenant with one turn, so its flows have no effect"));
     for (const int node : neighbor.nodes)

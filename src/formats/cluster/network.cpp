@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "roofcast/spec/limits.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -38,7 +39,7 @@ Network read_network(Fields fields, const Part& machine, const ReferenceDesign& 
       resolve_part(field_or_name(fields, "kind", design.network), Section::networks, reading.catalog);
   Network network{.kind = kind.name.empty() ? "custom" : kind.name,
                   .constants = read_constants<NetworkConstants>(kind)};
-  node.nics = fields.value_or("nics", node.accelerators, between(1, 1024));
+  node.nics = fields.value_or("nics", node.accelerators, between(1, most::nics_in_node));
   node.network_bandwidth = fields.value_or("bandwidth", design.nic * node.nics, positive);
   network.efficiency = fields.optional<Share>("efficiency", positive_share);
   if (const auto ratio = fields.find("oversubscription")) network.oversubscription = read_ratio(*ratio);

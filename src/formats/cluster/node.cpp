@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "roofcast/spec/limits.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -87,7 +88,7 @@ void read_host(Fields& fields, const ReferenceDesign& design, Node& node, Cluste
 Node read_node(const Field& field, ReferenceDesign& design, ClusterReading& reading) {
   Fields fields(field);
   fields.ignore(metadata_keys);
-  const auto accelerators = fields.optional<int>("accelerators", between(1, most_accelerators_in_node));
+  const auto accelerators = fields.optional<int>("accelerators", between(1, most::accelerators_in_node));
   Node node;
   node.accelerator = read_accelerator(
       fields.at("accelerator", "name one, such as h100-sxm; 'roofcast catalog accelerators' lists them"),

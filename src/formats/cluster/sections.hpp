@@ -9,10 +9,6 @@
 
 namespace roofcast::formats {
 
-// These keep a topology's resource ids within 32 bits, and a node's graph small.
-inline constexpr int most_accelerators = 2'000'000;
-inline constexpr int most_accelerators_in_node = 256;
-
 struct ClusterReading {
   const Catalog& catalog;
   Notes& notes;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "roofcast/spec/limits.hpp"
 #include "sections.hpp"
 
 namespace roofcast::formats {
@@ -59,9 +60,9 @@ void partition_by_mig(Fields& fields, const ReferenceDesign& design, Pool& pool,
   const int instances = fields.value_or("instances", 1, at_least(1));
   if (instances > profile.instances)
     fields.fail("instances", fmt::format("a card holds at most {} of {}", profile.instances, profile.name));
-  if (pool.node.accelerators * instances > most_accelerators_in_node)
+  if (pool.node.accelerators * instances > most::accelerators_in_node)
     fields.fail("instances",
-                fmt::format("a node would have more than {} of them", most_accelerators_in_node));
+                fmt::format("a node would have more than {} of them", most::accelerators_in_node));
 
   keep_processors(accelerator, static_cast<double>(profile.processors) / *accelerator.processors);
   accelerator.memory = profile.memory;

@@ -12,6 +12,7 @@
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/training_section.hpp"
 #include "roofcast/spec/cluster_facts.hpp"
+#include "roofcast/spec/limits.hpp"
 #include "roofcast/units/shared_sentences.hpp"
 
 namespace roofcast::formats::jobs {
@@ -37,7 +38,7 @@ void read_size(Fields& fields, const Cluster& cluster, ListedJob& job) {
       nodes->fail("these nodes lie in more than one pool", "a job runs within one");
     job.nodes = static_cast<int>(job.pinned.size());
   } else if (nodes) {
-    job.nodes = nodes->as<int>(between(1, most_accelerators));
+    job.nodes = nodes->as<int>(between(1, most::accelerators));
   }
   if (job.accelerators && job.nodes > 1)
     fields.fail("accelerators", "it is for a part of one node", "keep either nodes or accelerators");
@@ -102,6 +103,10 @@ std::vector<std::size_t> pools_named(const std::string& name, const Field& field
 
 std::vector<ListedJob> read_listed_jobs(const Field& list, const Cluster& cluster, const Catalog& catalog,
                                         Notes& notes) {
+  const auto count = static_cast<double>(list.value().items().size());
+  check_count(count, most::listed_jobs, "listed jobs", list.origin(), "give them as a log, under trace");
+  check_count(count * static_cast<double>(cluster.pools.size()), most::listed_jobs_by_pools,
+              "pairs of a listed job and a pool", list.origin(), "give the jobs as a log, under trace");
   std::vector<ListedJob> jobs;
   std::set<std::string> names;
   SharedSentences assumptions;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "roofcast/spec/limits.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::replay {
@@ -12,7 +13,6 @@ namespace {
 using engine::NodeId;
 using engine::Role;
 
-constexpr double most_tasks = 1e8;
 constexpr std::size_t most_names_in_a_cycle = 8;
 
 // The median of the other ranks that take part in exchanges of the same kinds.
@@ -81,10 +81,10 @@ class Lowering {
       lowered_.lanes.push_back({is_replaced ? &stand_in_for(own, workload_) : &own});
       tasks += static_cast<double>(lowered_.lanes.back().program->ops.size());
     }
-    if (tasks > most_tasks)
+    if (tasks > most::replay_tasks)
       throw InputError(workload_.origin,
                        fmt::format("the replay has {} tasks on {} ranks that differ, and the limit is {}",
-                                   count_text(tasks), lanes_.all().size(), count_text(most_tasks)),
+                                   count_text(tasks), lanes_.all().size(), count_text(most::replay_tasks)),
                        "replay fewer steps or fewer ranks' files");
   }
 

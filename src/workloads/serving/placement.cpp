@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "roofcast/spec/limits.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::serving {
@@ -62,6 +63,7 @@ void place_set(const ReplicaSet& set, Duty duty, const hardware::Topology& topol
         "lower the parallelism or add accelerators");
   }
   const int replicas = set.replicas.value_or(places);
+  check_count(replicas, most::replicas, "replicas", set.origin, "set replicas, or take fewer nodes");
   for (int replica = 0; replica < replicas; ++replica) {
     const int place = replica % places;
     const auto first = stages.begin() + static_cast<std::ptrdiff_t>(place) * depth;

@@ -6,20 +6,19 @@
 #include <numeric>
 
 #include "roofcast/costs/collectives.hpp"
+#include "roofcast/spec/limits.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::training {
-namespace {
-
-constexpr double most_tasks = 2e7;  // about 2 GB
-
-}  // namespace
 
 void check_task_count(const Job& job, double tasks) {
-  if (tasks > most_tasks)
-    throw InputError(job.workload->origin,
-                     fmt::format("simulating this takes more than {} tasks", count_text(most_tasks)),
-                     "use a larger micro_batch, or a smaller global_batch and scale the step");
+  if (tasks > most::step_tasks)
+    throw InputError(
+        job.workload->origin,
+        fmt::format("simulating this takes more than {} tasks", number_text(most::step_tasks)),
+        job.workload->data
+            ? "use a larger micro_batch, a smaller global_batch, or fewer workers and less prefetch"
+            : "use a larger micro_batch, or a smaller global_batch and scale the step");
 }
 
 Op Emitter::for_each_lane(int stage, const std::string& label, const std::function<engine::Work(int)>& work) {

@@ -52,6 +52,37 @@ class Stopwatch : public engine::Driver {
   CauseTimes before_;
 };
 
+// Credits start empty, and take a step or two to settle into their cycle.
+Window settled_window(const Job& job, const Cluster& cluster) {
+  Window window = window_of(job);
+  if (cluster.network.burst || cluster.storage.burst) window.warm_up += 2;
+  return window;
+}
+
+// Refuses a run of too many tasks from a sample of a stage's passes, before the rest take their memory.
+class TaskForecast {
+ public:
+  TaskForecast(const Job& job, const Cluster& cluster, std::size_t passes) : job_(&job) {
+    const Window window = settled_window(job, cluster);
+    all_passes_ = static_cast<double>(passes) * (window.warm_up + window.measured);
+  }
+
+  // The first passes are left out, as they may gather weights that the others do not.
+  void after_pass(std::size_t tasks) {
+    constexpr int sample = 256;
+    constexpr double certain = 0.9;
+    if (++passes_ == sample) before_ = tasks;
+    if (passes_ == 2 * sample)
+      check_task_count(*job_, certain * static_cast<double>(tasks - before_) / sample * all_passes_);
+  }
+
+ private:
+  const Job* job_;
+  double all_passes_ = 0;
+  int passes_ = 0;
+  std::size_t before_ = 0;
+};
+
 }  // namespace
 
 Step::Step(const Job& job, Lanes& lanes, bool merge_kernels)
@@ -66,12 +97,11 @@ Step::Step(const Job& job, Lanes& lanes, bool merge_kernels)
 }
 
 StepResult Step::simulate(insight::Recorder* recorder) {
-  Window window = window_of(*job_);
-  // Credits start empty, and take a step or two to settle into their cycle.
-  const Cluster& cluster = emitter_.lanes().topology().cluster();
-  if (cluster.network.burst || cluster.storage.burst) window.warm_up += 2;
-  check_task_count(
-      *job_, 2.0 * static_cast<double>(job_->layout.micro_batches) * static_cast<double>(chunks_.size()));
+  const Window window = settled_window(*job_, emitter_.lanes().topology().cluster());
+  // At least a pass each way through each chunk, and a send between each two.
+  const auto chunks = static_cast<double>(chunks_.size());
+  check_task_count(*job_, (4 * chunks - 2) * static_cast<double>(job_->layout.micro_batches) *
+                              (window.warm_up + window.measured));
   Tasks barrier;
   for (int step = 1; step <= window.warm_up + window.measured; ++step) barrier = emit_step(barrier, step);
   if (loader_) loader_->keep_loading();
@@ -99,8 +129,12 @@ Tasks Step::emit_step(const Tasks& start, engine::Tag tag) {
     Stage& stage = stages_[index];
     stage.cursor = {start};
     stage.traffic.begin_step(stage.parameters, stage.cursor);
-    for (const Pass& pass : passes_of_stage(job_->layout, job_->workload->parallelism.schedule, index))
+    const auto passes = passes_of_stage(job_->layout, job_->workload->parallelism.schedule, index);
+    TaskForecast forecast(*job_, emitter_.lanes().topology().cluster(), passes.size());
+    for (const Pass& pass : passes) {
       emit_pass(index, pass);
+      forecast.after_pass(graph().nodes().size());
+    }
   }
   const Tasks tied = reduce_tied_embedding();
   const Tasks end = emitter_.barrier(job_->software().step_host_time, tag);
