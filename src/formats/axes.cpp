@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/words.hpp"
 #include "roofcast/formats/named_files.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/yaml_text.hpp"
@@ -13,11 +14,6 @@ namespace roofcast::formats {
 namespace {
 
 constexpr const char* range_forms = "write 1..8, 0..100:10, 1..64:x2 or '100..800 Gb/s:x2'";
-
-std::string_view trimmed(std::string_view text) {
-  const auto first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
 
 // At the commas that are in no brackets or quotes.
 std::vector<std::string> split(std::string_view text) {
@@ -35,11 +31,11 @@ std::vector<std::string> split(std::string_view text) {
     } else if (c == '[' || c == '{' || c == ']' || c == '}') {
       depth += c == '[' || c == '{' ? 1 : -1;
     } else if (c == ',' && depth == 0) {
-      parts.emplace_back(trimmed(text.substr(start, i - start)));
+      parts.emplace_back(data::trim(text.substr(start, i - start)));
       start = i + 1;
     }
   }
-  parts.emplace_back(trimmed(text.substr(start)));
+  parts.emplace_back(data::trim(text.substr(start)));
   return parts;
 }
 
@@ -55,20 +51,20 @@ struct Progression {
 std::optional<Progression> parse_range(std::string_view text, const Origin& origin) {
   const auto dots = text.find("..");
   const auto from =
-      dots == std::string_view::npos ? std::nullopt : leading_number(trimmed(text.substr(0, dots)));
+      dots == std::string_view::npos ? std::nullopt : leading_number(data::trim(text.substr(0, dots)));
   if (!from) return std::nullopt;
   const std::string_view rest = text.substr(dots + 2);
   const auto colon = rest.find(':');
-  std::string_view step_text = colon == std::string_view::npos ? "1" : trimmed(rest.substr(colon + 1));
+  std::string_view step_text = colon == std::string_view::npos ? "1" : data::trim(rest.substr(colon + 1));
   const bool multiplies = step_text.starts_with('x') || step_text.starts_with('*');
   step_text.remove_prefix(multiplies ? 1 : 0);
-  const auto to = leading_number(trimmed(rest.substr(0, colon)));
+  const auto to = leading_number(data::trim(rest.substr(0, colon)));
   const auto step = leading_number(step_text);
   if (!to || !step || rest.starts_with('.') || (multiplies && !step->rest.empty()))
     throw InputError(origin, in_quotes(text) + " is not a range", range_forms);
   const std::string_view unit = to->rest.empty() ? from->rest : to->rest;
   for (const std::string_view other : {from->rest, step->rest})
-    if (!other.empty() && trimmed(other) != trimmed(unit))
+    if (!other.empty() && data::trim(other) != data::trim(unit))
       throw InputError(origin, in_quotes(text) + " mixes units", "give its ends and its step in one unit");
   return Progression{from->number, to->number, step->number, multiplies, std::string(unit)};
 }
@@ -83,7 +79,7 @@ void add_range(const Progression& range, std::string_view text, const Origin& or
                                         : (range.to - range.from) / range.step;
   if (steps < 1 - 1e-9 && range.to > range.from)
     throw InputError(origin, in_quotes(text) + " has a step that is larger than it", range_forms);
-  if (steps + static_cast<double>(axis.values.size()) >= most_points)
+  if (!(steps + static_cast<double>(axis.values.size()) < most_points))
     throw InputError(origin,
                      fmt::format("{} has more than {}", in_quotes(text), counted(most_points, "value")),
                      "take larger steps");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "data/words.hpp"
 #include "roofcast/formats/catalog_files.hpp"
 #include "roofcast/formats/fields.hpp"
 #include "roofcast/formats/text_file.hpp"
@@ -12,23 +13,14 @@
 namespace roofcast::formats {
 namespace {
 
-std::string_view stripped(std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : line.substr(first, line.find_last_not_of(" \t") + 1 - first);
-}
-
-bool holds_data(std::string_view line) { return !line.empty() && !line.starts_with('#'); }
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return stripped(line);
+bool holds_data(std::string_view line) {
+  return !line.empty() && !line.starts_with('#') && !line.starts_with("//") && !line.starts_with("```");
 }
 
 // A document that merely starts with a brace does not also end its first line with one.
 bool is_json_lines(std::string_view text) {
   while (!text.empty())
-    if (const std::string_view line = take_line(text); holds_data(line))
+    if (const std::string_view line = data::trim(data::take_line(text)); holds_data(line))
       return line.starts_with('{') && line.ends_with('}');
   return false;
 }
@@ -61,7 +53,7 @@ std::vector<Case> parse_cases(std::string_view text, const std::string& name,
   std::vector<Case> cases;
   if (is_json_lines(text)) {
     for (int number = 1; !text.empty(); ++number)
-      if (const std::string_view line = take_line(text); holds_data(line))
+      if (const std::string_view line = data::trim(data::take_line(text)); holds_data(line))
         cases.push_back(read_case(parse_document(line, name, folder, Lines::numbered, number), name));
     return cases;
   }

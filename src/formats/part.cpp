@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "input_limits.hpp"
 #include "roofcast/formats/spelling.hpp"
 
 namespace roofcast::formats {
 namespace {
 
-constexpr std::size_t longest_base_chain = 32;
 constexpr std::size_t most_names_listed = 12;
 
 std::string advice_on_name(std::string_view typed, Section section, const Catalog& catalog) {
@@ -53,7 +53,10 @@ void check_no_cycle(const Field& reference, const std::vector<std::filesystem::p
   std::error_code error;
   const auto first = std::ranges::find_if(
       files, [&](const auto& file) { return std::filesystem::equivalent(file, files.back(), error); });
-  if (files.size() <= longest_base_chain && files.end() - first <= 1) return;
+  if (files.size() > limits::base_files)
+    reference.fail(fmt::format("its bases go through more than {} files", limits::base_files),
+                   "join some of them");
+  if (files.end() - first <= 1) return;
   std::string chain;
   for (const auto& file : files) chain += (chain.empty() ? "" : " -> ") + file.filename().string();
   reference.fail("its bases never end: " + chain, "remove one 'base'");

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "data/words.hpp"
+#include "data/dates.hpp"
 #include "roofcast/formats/axes.hpp"
 #include "roofcast/formats/spelling.hpp"
 
@@ -37,9 +37,10 @@ bool looks_like_date(const Field& field) {
 
 std::chrono::sys_days read_day(const Field& field) {
   const auto text = field.as<std::string>();
-  const auto seconds = data::to_epoch_seconds(text + " 00:00:00");
-  if (!seconds) field.fail(in_quotes(text) + " is not a day", "write it like 2026-03-14");
-  return std::chrono::sys_days(std::chrono::days(static_cast<int>(*seconds / 86'400)));
+  const long double seconds = data::Dates(text).seconds_of(text, field.path(), field.origin());
+  if (text.find(':') != std::string::npos)
+    field.fail(in_quotes(text) + " is not a day", "write it like 2026-03-14");
+  return std::chrono::sys_days(std::chrono::days(static_cast<int>(seconds / 86'400)));
 }
 
 }  // namespace

@@ -11,23 +11,19 @@
 #include <optional>
 #include <sstream>
 
+#include "data/words.hpp"
+#include "input_limits.hpp"
 #include "roofcast/formats/document.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/text_file.hpp"
+#include "yaml_size.hpp"
 
 namespace roofcast::formats {
 namespace {
 
-constexpr std::size_t most_bytes = 64 << 20;
-constexpr std::size_t most_depth = 64;
-constexpr std::size_t most_keys = 10'000;  // of one mapping
-constexpr std::size_t most_repeated_values = 2'000'000;
-
-// A value with the size that it would have if its aliases were written out.
 struct Built {
   Value value;
-  std::size_t values = 1;
-  std::size_t depth = 0;
+  YamlSize size;
 };
 
 // A list or mapping whose end has not been read.
@@ -35,8 +31,7 @@ struct Open {
   bool is_mapping = false;
   Origin origin;
   YAML::anchor_t anchor = 0;
-  std::size_t values = 1;
-  std::size_t depth = 0;
+  YamlSize size;
   std::vector<Value> items;
   std::vector<Member> members;
   std::map<std::string, int> key_lines;
@@ -61,19 +56,20 @@ class Builder final : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const auto rest = text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size()));
+    const auto rest = text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size()), 5);
     const std::string word = folded(rest.substr(0, rest.find_first_of(" \t\r\n,]}")));
     const bool written = word == "null" || word == "~";
     if (!written && open_.empty()) return;
+    count(mark, 0);
     add({written ? Value() : Value::scalar("", origin(mark))}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) throw InputError(origin(mark), "an alias is used inside its own anchor");
-    repeated_values_ += found->second.values;
-    if (repeated_values_ > most_repeated_values || found->second.depth + open_.size() > most_depth)
-      throw InputError(origin(mark), "aliases make the document too large", "nest fewer of them");
+    whole_.include(found->second.size);
+    if (whole_.is_too_large()) refuse_large_document(origin(mark), true);
+    if (found->second.size.depth + open_.size() > limits::nesting) limits::refuse_nesting(origin(mark));
     add(found->second, 0);
   }
 
@@ -82,7 +78,8 @@ class Builder final : public YAML::EventHandler {
     check_tag(mark, tag);
     if (text.find('\0') != std::string::npos)
       throw InputError(origin(mark), "the text holds a NUL character", "remove it");
-    add({Value::scalar(text, origin(mark), folder_)}, anchor);
+    count(mark, text.size());
+    add({Value::scalar(text, origin(mark), folder_), {.bytes = text.size()}}, anchor);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -97,6 +94,11 @@ class Builder final : public YAML::EventHandler {
   void OnMapEnd() override { close(); }
 
  private:
+  void count(const YAML::Mark& mark, std::size_t bytes) {
+    whole_.include({.bytes = bytes});
+    if (whole_.is_too_large()) refuse_large_document(origin(mark), false);
+  }
+
   void check_tag(const YAML::Mark& mark, const std::string& tag) const {
     if (tag.size() > 1 && !tag.starts_with("tag:yaml.org,2002:"))
       throw InputError(origin(mark), fmt::format("the tag {} means nothing here", in_quotes(tag)),
@@ -105,8 +107,8 @@ class Builder final : public YAML::EventHandler {
 
   void open(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor, bool is_mapping) {
     check_tag(mark, tag);
-    if (open_.size() >= most_depth)
-      throw InputError(origin(mark), fmt::format("values are nested more than {} deep", most_depth));
+    if (open_.size() >= limits::nesting) limits::refuse_nesting(origin(mark));
+    count(mark, 0);
     open_.push_back({is_mapping, origin(mark), anchor});
   }
 
@@ -117,10 +119,11 @@ class Builder final : public YAML::EventHandler {
       if (!source.is_mapping()) throw InputError(done.origin, "'<<' takes a mapping, or a list of them");
       for (const Member& member : source.members())
         if (done.key_lines.emplace(member.key, member.origin.line).second) done.members.push_back(member);
+      check_keys(done, done.origin);
     }
     const Value value = done.is_mapping ? Value::mapping(std::move(done.members), done.origin)
                                         : Value::list(std::move(done.items), done.origin);
-    add({value, done.values, done.depth + 1}, done.anchor);
+    add({value, done.size}, done.anchor);
   }
 
   void add(const Built& built, YAML::anchor_t anchor) {
@@ -133,8 +136,7 @@ class Builder final : public YAML::EventHandler {
       return;
     }
     Open& parent = open_.back();
-    parent.values += built.values;
-    parent.depth = std::max(parent.depth, built.depth);
+    parent.size.include(built.size);
     if (!parent.is_mapping)
       parent.items.push_back(built.value);
     else if (!parent.key)
@@ -159,9 +161,13 @@ class Builder final : public YAML::EventHandler {
       throw InputError(key.origin(), fmt::format("the key {} is repeated", in_quotes(key.text())),
                        first->second > 0 ? fmt::format("keep this one or that on line {}", first->second)
                                          : "keep one of them");
-    if (mapping.members.size() >= most_keys)
-      throw InputError(key.origin(), fmt::format("a mapping has more than {} keys", most_keys));
     mapping.members.push_back({first->first, value, key.origin()});
+    check_keys(mapping, key.origin());
+  }
+
+  static void check_keys(const Open& mapping, const Origin& at) {
+    if (mapping.members.size() > limits::mapping_keys)
+      throw InputError(at, fmt::format("a mapping has more than {} keys", limits::mapping_keys));
   }
 
   std::string_view text_;
@@ -170,14 +176,13 @@ class Builder final : public YAML::EventHandler {
   int first_line_;  // 0: lines are not numbered
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Built> anchors_;
-  std::size_t repeated_values_ = 0;
+  YamlSize whole_;
   std::optional<Value> root_;
 };
 
 std::string_view line_at(std::string_view text, int line) {
-  for (; line > 0 && text.find('\n') != std::string_view::npos; --line)
-    text.remove_prefix(text.find('\n') + 1);
-  return text.substr(0, text.find('\n'));
+  for (; line > 0 && text.find('\n') != std::string_view::npos; --line) data::take_line(text);
+  return data::take_line(text);
 }
 
 std::string syntax_advice(const YAML::Exception& error, std::string_view text) {
@@ -218,8 +223,7 @@ std::string without_paste_marks(std::string_view text) {
 Value parse_document(std::string_view text, const std::string& name, const std::filesystem::path& folder,
                      Lines lines, int first_line) {
   const Origin whole{std::make_shared<const std::string>(name)};
-  if (text.size() > most_bytes)
-    throw InputError(whole, fmt::format("it is larger than {} MiB, too large for YAML", most_bytes >> 20U));
+  check_size_of_text(text, whole);
   if (text.find('\0') != std::string_view::npos)
     throw InputError(whole, "it is not text", "give YAML or JSON");
   const std::string clean = without_paste_marks(text);
@@ -238,7 +242,7 @@ Value parse_document(std::string_view text, const std::string& name, const std::
 }
 
 Value read_document(const std::filesystem::path& file) {
-  const std::string text = read_text_file(file);
+  const std::string text = read_text_file(file, limits::document_bytes);
   // A pipe, as from the shell's <(...), has no folder of its own.
   std::error_code ignored;
   const bool has_folder = std::filesystem::is_regular_file(file, ignored) && file != "/dev/stdin";

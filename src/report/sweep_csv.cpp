@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "csv_cell.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/table.hpp"
 #include "roofcast/report/sweep_table.hpp"
 #include "roofcast/units/text.hpp"
@@ -32,20 +33,38 @@ std::string name_cell(const std::string& name) {
 
 std::string text_in(std::string_view cell) { return std::string(without_guard(cell)); }
 
+// In any country's way, as a spreadsheet may have saved it.
+bool is_spelled_as_number(std::string_view cell) {
+  return leading_number(cell) &&
+         cell.find_first_not_of("0123456789,.+-eE\u00a0\u202f") == std::string_view::npos;
+}
+
 FieldValue value_in(const formats::Table& table, std::size_t column) {
   const std::string_view cell = table.cell(column);
   if (cell.empty()) return {};
-  if (cell == "true" || cell == "TRUE") return true;
-  if (cell == "false" || cell == "FALSE") return false;
-  if (const auto number = parse_number(cell)) return *number;
-  // As a spreadsheet may have saved it, with a decimal comma.
-  if (cell.find_first_not_of("0123456789,.+-eE") == std::string_view::npos) return table.number(column);
-  return text_in(cell);
+  const std::string word = formats::folded(cell);
+  if (word == "true" || word == "false") return word == "true";
+  const std::string& name = table.header()[column];
+  const bool has_unit = name.ends_with("_s") || name.ends_with("_usd") || name.ends_with("_bytes");
+  return has_unit || is_spelled_as_number(cell) ? FieldValue(table.number(column))
+                                                : FieldValue(text_in(cell));
+}
+
+// A varied value is text, which stays as it is unless a spreadsheet has spelled it anew.
+std::string setting_in(const formats::Table& table, std::size_t column) {
+  const std::string_view cell = table.cell(column);
+  if (cell == "TRUE" || cell == "FALSE") return formats::folded(cell);
+  // A version or a date has digits and marks too, but no comma.
+  const bool is_local =
+      is_spelled_as_number(cell) && cell.find_first_of(",\u00a0\u202f") != std::string_view::npos;
+  if (!is_local && !is_plain_number(cell)) return text_in(cell);
+  const double number = table.number(column);
+  return parse_number(cell) == number ? std::string(cell) : cell_of(number);
 }
 
 PointStatus status_in(const formats::Table& table, std::size_t column) {
   for (const auto& [name, status] : names_of(PointStatus{}))
-    if (table.cell(column) == name) return status;
+    if (formats::folded(table.cell(column)) == name) return status;
   throw InputError(table.origin(), "the row has no status", "run its shard again");
 }
 
@@ -88,6 +107,8 @@ SweepHeader read_sweep_csv(std::string_view text, const Origin& origin,
   if (table->column("point") != 0 || table->column("reason") != status + 1 || warnings < status ||
       table->column("points") != warnings + 1 || table->column("sweep") != warnings + 2)
     throw InputError(origin, "its columns have been moved", "give the file as it was written");
+  if (names.front() != "point")
+    throw InputError(origin, "its columns have been renamed", "give the file as it was written");
   SweepHeader header;
   for (std::size_t i = 1; i < status; ++i) header.keys.push_back(text_in(names[i]));
   for (std::size_t i = status + 2; i < warnings; ++i) header.fields.push_back(text_in(names[i]));
@@ -108,7 +129,7 @@ SweepHeader read_sweep_csv(std::string_view text, const Origin& origin,
     if (id != header.id || row.point >= header.points || header.points > formats::most_points)
       throw InputError(table->origin(), "the row is not of the sweep that the file starts with",
                        "keep each sweep in files of its own");
-    for (std::size_t i = 1; i < status; ++i) row.values.push_back(text_in(table->cell(i)));
+    for (std::size_t i = 1; i < status; ++i) row.values.push_back(setting_in(*table, i));
     for (std::size_t i = status + 2; i < warnings; ++i) row.fields.push_back(value_in(*table, i));
     take(std::move(row));
   }

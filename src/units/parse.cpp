@@ -33,10 +33,14 @@ std::string lower(std::string_view text) {
 
 // Word processors put no-break and thin spaces between a number and its unit.
 std::string without_spaces(std::string_view text) {
-  std::string result(text);
-  for (const std::string_view space : {" ", "\t", "\u00a0", "\u202f", "\u2009"})
-    for (auto at = result.find(space); at != std::string::npos; at = result.find(space, at))
-      result.erase(at, space.size());
+  constexpr auto spaces = std::to_array<std::string_view>({" ", "\t", "\u00a0", "\u202f", "\u2009"});
+  std::string result;
+  while (!text.empty()) {
+    const auto* space =
+        std::ranges::find_if(spaces, [&](std::string_view one) { return text.starts_with(one); });
+    if (space == spaces.end()) result += text.front();
+    text.remove_prefix(space == spaces.end() ? 1 : space->size());
+  }
   return result;
 }
 

@@ -58,7 +58,7 @@ TEST_CASE("a damaged spot trace is refused at its line") {
       {"0,add,a\n5,stop,a\n", "zone:2: this row is not"},
       {"soon,add,a\n5,add,b\n", "zone:1: 'soon' is not a time"},
       {"2024-01-01, 00:00:00, 3\n2024-01-01, 00:01:00, -1\n", "zone:2: this row is not"},
-      {"01/02/2024, 00:00:00, 3\n", "the year first"},
+      {"01/02/2024, 00:00:00, 3\n", "the day or the month"},
       {"2024-01-01, 00:00:00, 3\n", "covers no time"},
       {R"({"metadata": {"gap_seconds": 0}, "data": [1]})", "gap_seconds"},
       {R"({"metadata": {"gap_seconds": 1}, "data": [1, 0.5]})", "item 2"},

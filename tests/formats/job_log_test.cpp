@@ -126,7 +126,7 @@ TEST_CASE("a damaged log is refused with its line and cause") {
       {table + "b,1,5", "log:3: column 'num_gpu' is empty"},
       {table + "b,1,-5,1", "log:3: job 'b' ends before it starts"},
       {table + "b,1,5,2.5", "log:3: column 'num_gpu'"},
-      {table + "b,01/02/2025 10:00,5,1", "is not a time"},
+      {table + "b,01/02/2025 10:00,5,1", "the day or the month"},
       {table + "b,1700000000000,5,1", "workload.time_unit"},
       {"job_id,submit_time,duration,num_gpu\n", "holds no jobs"},
       {"name,cpu_milli,num_gpu\na,1,1\n", "lacks each job's time of submission and each job's duration"},

@@ -1,9 +1,8 @@
-#include <zlib.h>
-
 #include <random>
 
 #include "roofcast/formats/recording_files.hpp"
 #include "support/catch.hpp"
+#include "support/gzipped.hpp"
 #include "support/made_up_traces.hpp"
 #include "support/refusal.hpp"
 
@@ -18,16 +17,6 @@ Recording recording_in(const std::string& bytes, const std::string& name = "trac
 
 std::string why_refused(const std::string& bytes, const std::string& name = "trace.json") {
   return refusal_of([&] { recording_in(bytes, name); });
-}
-
-std::string gzip_of(const std::string& text) {
-  const ScratchFolder folder;
-  const std::filesystem::path path = folder.write("packed", "");
-  gzFile file = gzopen(path.c_str(), "wb");
-  gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
-  gzclose(file);
-  std::ifstream packed(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(packed), {}};
 }
 
 std::string with_replaced(std::string text, std::string_view from, std::string_view to) {
@@ -54,7 +43,7 @@ TEST_CASE("a profile reads alike however it was saved") {
   for (const char c : clean) utf16 += {c, '\0'};
   const std::vector<std::string> texts{
       clean,
-      gzip_of(clean),
+      gzipped(clean),
       "\xef\xbb\xbf" + with_replaced(clean, "\n", "\r\n"),
       utf16,
       with_replaced(clean, "\n]", ",\n]"),
@@ -105,7 +94,7 @@ TEST_CASE("an older profile gives a collective's size in the annotation around i
 
 TEST_CASE("a damaged trace is refused with its cause") {
   const std::string text = overlapping();
-  const std::string packed = gzip_of(text);
+  const std::string packed = gzipped(text);
   const std::string chakra = made_up::Chakra().compute("a", 5).compute("b", 5, {0}).bytes();
   CHECK_THAT(why_refused(text.substr(0, text.size() / 2)), ContainsSubstring("cut short"));
   CHECK_THAT(why_refused(packed.substr(0, packed.size() - 20)), ContainsSubstring("gzip data is damaged"));
@@ -119,7 +108,7 @@ TEST_CASE("a damaged trace is refused with its cause") {
   CHECK_THAT(why_refused(chakra.substr(0, chakra.size() - 2), "x.0.et"),
              ContainsSubstring("ends inside record 3"));
   CHECK_THAT(why_refused("", "x.0.et"), ContainsSubstring("no nodes"));
-  CHECK(recording_in(gzip_of(chakra), "unnamed").ranks.at(0).ops.size() == 2);
+  CHECK(recording_in(gzipped(chakra), "unnamed").ranks.at(0).ops.size() == 2);
 
   const ScratchFolder folder;
   folder.write("a.json", text);
@@ -139,4 +128,10 @@ TEST_CASE("any byte of a trace can change, and it is read or refused") {
     refused += why_refused(bytes, "x.0.et").empty() ? 0 : 1;
   }
   CHECK(refused > 20);
+}
+
+TEST_CASE("a profile that was edited by hand loses no event") {
+  const std::string text =
+      with_replaced(with_replaced(overlapping(), "\"kernel\"", "\" KERNEL\""), "}]}", "},],}");
+  CHECK(recording_in(text).ranks.at(0).ops.size() == recording_in(overlapping()).ranks.at(0).ops.size());
 }

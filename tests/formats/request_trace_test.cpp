@@ -80,7 +80,7 @@ TEST_CASE("any log is read by naming its columns") {
 
 TEST_CASE("requests that arrive together keep the file's order") {
   const RequestTrace trace =
-      trace_of("arrived_at,num_prefill_tokens,num_decode_tokens\n2,1,1\n1,3,1\n1,2,1\n");
+      trace_of("arrived_at,num_prefill_tokens,num_decode_tokens\n1,3,1\n2,1,1\n1,2,1\n");
   CHECK(trace.requests[0].input_tokens == 3);
   CHECK(trace.requests[1].input_tokens == 2);
   CHECK(trace.requests[2].arrival.value == 1);

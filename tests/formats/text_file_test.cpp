@@ -1,28 +1,13 @@
 #include "roofcast/formats/text_file.hpp"
 
-#include <zlib.h>
-
 #include "support/catch.hpp"
+#include "support/gzipped.hpp"
 
 using namespace roofcast;
 using namespace roofcast::formats;
 using namespace std::string_literals;
 
 namespace {
-
-std::string gzipped(std::string text) {
-  z_stream stream{};
-  REQUIRE(deflateInit2(&stream, 6, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) == Z_OK);
-  std::string packed(deflateBound(&stream, text.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(text.data());
-  stream.avail_in = text.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  REQUIRE(deflate(&stream, Z_FINISH) == Z_STREAM_END);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
-}
 
 std::string decoded(const std::string& bytes) { return decode_text(bytes, origin_of("f")); }
 
@@ -36,19 +21,23 @@ TEST_CASE("every encoding and line end gives the same text") {
   CHECK(decoded("x\0\n\0\xac\x20"s) == "x\n€");
   CHECK(decoded("\xff\xfe\x3d\xd8\x00\xde"s) == "\U0001f600");
   CHECK(decoded("caf\xe9") == "café");
+  CHECK(decoded("\xef\xbb\xbfone\n\xef\xbb\xbf"
+                "caf\xe9") == "one\ncafé");
+  CHECK(decoded("\xed\xa0\xa1") == "í\u00a0¡");  // in UTF-8, half of a surrogate pair
 }
 
 TEST_CASE("gzip is unpacked, with all of its members") {
   const std::string large(300'000, 'x');
   CHECK(decoded(gzipped(large)) == large);
-  CHECK(decoded(gzipped("one\r\n") + gzipped("two\n")) == "one\ntwo\n");
+  CHECK(decoded(gzipped("one\r\n") + gzipped("two\n") + "\0\0"s) == "one\ntwo\n");
 }
 
 TEST_CASE("what is not whole text is refused by its cause") {
   const std::string packed = gzipped(std::string(300'000, 'x'));
   CHECK_THROWS_WITH(decoded(packed.substr(0, packed.size() - 9)), ContainsSubstring("cut short"));
-  CHECK_THROWS_WITH(decode_text(packed, {}, 100'000), ContainsSubstring("more than 100000 bytes"));
+  CHECK_THROWS_WITH(decode_text(packed, {}, 100'000), ContainsSubstring("more than 97.7 KiB"));
   CHECK_THROWS_WITH(decoded("PK\x03\x04zip"), ContainsSubstring("spreadsheet"));
+  CHECK_THROWS_WITH(decoded("\xff\xfe\0\0x\0\0\0"s), ContainsSubstring("UTF-32"));
   CHECK_THROWS_WITH(decoded("some\0thing"s), ContainsSubstring("binary"));
   CHECK_THROWS_WITH(read_text_file("no/such.csv"), ContainsSubstring("no/such.csv: cannot read"));
   CHECK_THROWS_WITH(read_text_file("."), ContainsSubstring("folder"));

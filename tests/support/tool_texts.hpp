@@ -95,6 +95,25 @@ inline const std::string fio_text = R"(note: a line before the JSON
   "read": {"io_bytes": 9, "bw_bytes": 20480000, "iops": 5000, "lat_ns": {"mean": 200000}}}]}
 )";
 
+inline const std::string node_xml = R"(<!-- made up -->
+<system version="1">
+  <cpu numaid="0" affinity="0000,00ff">
+    <pci busid="s1" class="0x060400" link_speed="16.0 GT/s PCIe" link_width="16">
+      <pci busid="g1" class="0x030200" vendor="0x10de" device="0x2330" link_speed="32 GT/s" link_width="16">
+        <gpu dev="0"><nvlink target="w1" count="9" tclass="0x068000"/><nvlink target="w2" count="9" tclass="0x068000"/></gpu>
+      </pci>
+      <pci busid="g2" class="0x030200" link_speed="32 GT/s" link_width="8">
+        <gpu dev="1"><nvlink target="w1" count="18" tclass="0x068000"/></gpu>
+      </pci>
+      <pci busid="n1" class="0x020700"><nic><net name="mlx5_0" speed="200000"/></nic></pci>
+    </pci>
+    <pci busid="g3" class="0x030200" link_speed="16 GT/s" link_width="16">
+      <gpu dev="2"><nvlink target="w1" count="18" tclass="0x068000"/></gpu>
+    </pci>
+  </cpu>
+</system>
+)";
+
 inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);
 }

@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "../data/dates.hpp"
 #include "../data/words.hpp"
 #include "roofcast/formats/table.hpp"
 
@@ -20,28 +21,21 @@ constexpr auto failure_columns = std::to_array<std::string_view>(
 constexpr auto repair_columns = std::to_array<std::string_view>(
     {"end", "end_time", "TimeEnd", "repaired_at", "repaired", "resolved_at", "resolved", "back", "up"});
 
-double moment_in(const Table& table, std::size_t column) {
-  const std::string text(table.text(column));
-  auto seconds = data::to_epoch_seconds(text);
-  if (!seconds) seconds = data::to_epoch_seconds(text + " 00:00:00");
-  if (!seconds)
-    throw InputError(
-        table.origin(),
-        fmt::format("'{}' holds {}, which is not a date", table.header()[column], data::excerpt(text)),
-        "write it like 2025-03-14 09:30:00");
-  return static_cast<double>(*seconds);
+double moment_in(const Table& table, std::size_t column, data::Dates& dates) {
+  return static_cast<double>(dates.seconds_of(table.text(column), table.header()[column], table.origin()));
 }
 
 // Empty for a node that is still down.
-std::optional<double> outage_in(const Table& table, std::size_t end_column, double start) {
+std::optional<double> outage_in(const Table& table, std::size_t end_column, double start,
+                                data::Dates& dates) {
   const std::string end = data::lower_case(table.cell(end_column));
   if (end.empty() || end == "unknown" || end == "none") return std::nullopt;
-  const double outage = moment_in(table, end_column) - start;
+  const double outage = moment_in(table, end_column, dates) - start;
   if (outage < 0) throw InputError(table.origin(), "this failure ends before it starts", "correct the row");
   return outage;
 }
 
-FailureLog summary_of(Table& table, std::size_t start_column, const Origin& origin) {
+FailureLog summary_of(Table& table, std::size_t start_column, data::Dates dates, const Origin& origin) {
   std::optional<std::size_t> end_column;
   for (const std::string_view name : repair_columns)
     if (!end_column) end_column = table.column(name);
@@ -50,9 +44,9 @@ FailureLog summary_of(Table& table, std::size_t start_column, const Origin& orig
   int ended = 0;
   bool has_times = false;
   while (table.next_row()) {
-    starts.push_back(moment_in(table, start_column));
+    starts.push_back(moment_in(table, start_column, dates));
     has_times = has_times || table.text(start_column).find(':') != std::string_view::npos;
-    if (const auto outage = end_column ? outage_in(table, *end_column, starts.back()) : std::nullopt) {
+    if (const auto outage = end_column ? outage_in(table, *end_column, starts.back(), dates) : std::nullopt) {
       down += *outage;
       ++ended;
     }
@@ -78,7 +72,7 @@ FailureLog summary_of(Table& table, std::size_t start_column, const Origin& orig
 FailureLog parse_failure_log(std::string_view text, const Origin& origin) {
   for (const std::string_view name : failure_columns)
     if (auto table = Table::find(text, origin, {name}))
-      return summary_of(*table, *table->column(name), origin);
+      return summary_of(*table, *table->column(name), data::Dates(text), origin);
   throw InputError(origin, "no column says when each node failed",
                    fmt::format("name it one of {}", fmt::join(failure_columns, ", ")));
 }

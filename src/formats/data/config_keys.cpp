@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "words.hpp"
 
 namespace roofcast::formats::data {
@@ -32,8 +30,8 @@ void ConfigKeys::fail(std::string_view name, const std::string& cause, const std
   const std::string key = fmt::format("\"{}\"", name.substr(name.rfind('.') + 1));
   std::size_t at = text_.find(key, text_.find("\"text_config\""));
   if (at == std::string_view::npos) at = text_.find(key);
-  const auto line = at == std::string_view::npos ? 0 : 1 + std::ranges::count(text_.substr(0, at), '\n');
-  throw InputError({origin_.file, static_cast<int>(line)}, cause, suggestion);
+  const int line = at == std::string_view::npos ? 0 : 1 + line_ends_in(text_.substr(0, at));
+  throw InputError({origin_.file, line}, cause, suggestion);
 }
 
 Count ConfigKeys::count_in(const Json& value, std::string_view name, Count least) const {

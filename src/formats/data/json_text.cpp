@@ -1,7 +1,10 @@
 #include "json_text.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "../input_limits.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "words.hpp"
 
 namespace roofcast::formats::data {
@@ -45,20 +48,46 @@ std::string made_strict(std::string_view text) {
   return strict;
 }
 
+// Calls visit(position) at each bracket outside strings and comments, until it returns false.
+template <class Visit>
+void for_each_bracket(std::string_view text, Visit visit) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"' || c == '/') at += std::max<std::size_t>(opaque_length(text.substr(at)), 1) - 1;
+    if ((c == '{' || c == '}' || c == '[' || c == ']') && !visit(at)) return;
+  }
+}
+
+Origin origin_after(std::string_view read, const Origin& start) {
+  return {start.file, std::max(start.line, 1) + line_ends_in(read)};
+}
+
+void check_nesting(std::string_view text, const Origin& origin) {
+  const auto opens = [](char c) { return c == '{' || c == '['; };
+  if (std::cmp_less_equal(std::ranges::count_if(text, opens), limits::nesting)) return;
+  std::size_t depth = 0;
+  for_each_bracket(text, [&](std::size_t at) {
+    depth = opens(text[at]) ? depth + 1 : depth - std::min<std::size_t>(depth, 1);
+    if (depth > limits::nesting) limits::refuse_nesting(origin_after(text.substr(0, at), origin));
+    return true;
+  });
+}
+
 }  // namespace
 
 Json parse_json(std::string_view text, const Origin& origin) {
+  check_nesting(text, origin);
   if (Json value = Json::parse(text, nullptr, false); !value.is_discarded()) return value;
   const std::string strict = made_strict(text);
   try {
     return Json::parse(strict);
   } catch (const Json::parse_error& error) {
     const std::string_view read = std::string_view(strict).substr(0, error.byte > 0 ? error.byte - 1 : 0);
-    const Origin at{origin.file, std::max(origin.line, 1) + static_cast<int>(std::ranges::count(read, '\n'))};
+    const Origin at = origin_after(read, origin);
     if (error.byte > strict.size())
       throw InputError(at, "the JSON ends too early", "check that the file was copied whole");
     const std::string_view rest = std::string_view(strict).substr(read.size());
-    throw InputError(at, "this is not valid JSON, near " + excerpt(rest.substr(0, rest.find('\n'))),
+    throw InputError(at, "this is not valid JSON, near " + in_quotes(rest.substr(0, rest.find('\n'))),
                      "look for a missing comma, quote or bracket before it");
   } catch (const Json::out_of_range&) {
     throw InputError(origin, "the JSON holds a number that is too large", "correct it");
@@ -73,14 +102,14 @@ bool looks_like_json(std::string_view text) {
 }
 
 std::size_t object_length(std::string_view text) {
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"' || c == '/') at += std::max<std::size_t>(opaque_length(text.substr(at)), 1) - 1;
-    if (c == '{') ++depth;
-    if (c == '}' && --depth == 0) return at + 1;
-  }
-  return text.size();
+  std::size_t length = text.size();
+  std::ptrdiff_t depth = 0;
+  for_each_bracket(text, [&](std::size_t at) {
+    if (text[at] == '{') ++depth;
+    if (text[at] == '}' && --depth == 0) length = at + 1;
+    return length == text.size();
+  });
+  return length;
 }
 
 const Json* member(const Json& object, std::string_view path) {
@@ -101,7 +130,7 @@ std::optional<double> number_in(const Json& value) {
 
 std::string describe(const Json& value) {
   if (value.is_structured()) return value.is_array() ? "a list" : "an object";
-  return value.is_string() ? excerpt(value.get_ref<const std::string&>()) : value.dump();
+  return value.is_string() ? in_quotes(value.get_ref<const std::string&>()) : value.dump();
 }
 
 }  // namespace roofcast::formats::data

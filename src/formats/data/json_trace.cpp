@@ -2,9 +2,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
+#include <utility>
 
+#include "../input_limits.hpp"
 #include "json_text.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "trace_builder.hpp"
 #include "words.hpp"
 
@@ -12,8 +16,6 @@ namespace roofcast::formats::data {
 namespace {
 
 using Visit = std::function<void(const Json&, const Origin&)>;
-
-constexpr std::int64_t most_summarised_requests = 10'000'000;
 
 // Objects one after another, on lines of their own or not, in a list or not. A record's text ends where its
 // braces balance, so that only one is in memory at a time and each knows its line.
@@ -29,11 +31,12 @@ void for_each_record(std::string_view text, const Origin& file, const Visit& vis
       visit(parse_json(text.substr(0, size), origin), origin);
     } else if (text.starts_with('[') || text.starts_with(']')) {
       open_lists += text.starts_with('[') ? 1 : -1;
+      if (std::cmp_greater(std::abs(open_lists), limits::nesting)) limits::refuse_nesting(origin);
     } else if (std::string_view(" \t\n,").find(text.front()) == std::string_view::npos) {
-      throw InputError(origin, excerpt(text.substr(0, text.find('\n'))) + " is not a JSON object",
+      throw InputError(origin, in_quotes(text.substr(0, text.find('\n'))) + " is not a JSON object",
                        "give one object for each request");
     }
-    origin.line += static_cast<int>(std::ranges::count(text.substr(0, size), '\n'));
+    origin.line += line_ends_in(text.substr(0, size));
     text.remove_prefix(size);
   }
   if (open_lists > 0)
@@ -63,9 +66,10 @@ const Json& list_of(const Json& record, std::string_view key, const Origin& orig
   return list;
 }
 
-long double arrival_in(const Json& value, const TraceBuilder& builder, const Origin& origin) {
+long double arrival_in(const Json& value, TraceBuilder& builder, const Origin& origin) {
   if (const auto number = number_in(value)) return builder.seconds_of(*number, origin);
-  return builder.seconds_of_date(value.is_string() ? value.get<std::string>() : describe(value), origin);
+  return builder.seconds_of_date(
+      value.is_string() ? std::string(trim(value.get_ref<const std::string&>())) : describe(value), origin);
 }
 
 std::vector<std::uint64_t> ids_of(const Json& record, std::string_view key, const Origin& origin) {
@@ -131,7 +135,7 @@ RequestTrace read_detailed_benchmark(const Json& result, const Origin& origin) {
 
 RequestTrace read_benchmark_summary(const Json& result, const Origin& origin) {
   const std::int64_t requests = count_of(result, "completed", origin);
-  if (requests > most_summarised_requests)
+  if (requests > limits::summarized_requests)
     throw InputError(origin, fmt::format("'completed' is {}, more than a benchmark runs", requests),
                      "correct it");
   const std::int64_t input_tokens = count_of(result, "total_input_tokens", origin);
@@ -166,7 +170,7 @@ RequestTrace parse_json_trace(std::string_view text, const Origin& origin, const
       benchmark = read_benchmark(record, at);
       return;
     }
-    if (!builder) builder.emplace(layout = layout_of(record, at, columns));
+    if (!builder) builder.emplace(layout = layout_of(record, at, columns), text);
     add_record(record, at, layout, *builder);
   });
   if (benchmark) return *std::move(benchmark);

@@ -6,6 +6,7 @@
 
 #include "architectures.hpp"
 #include "config_keys.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/text_file.hpp"
 #include "words.hpp"
 
@@ -20,10 +21,10 @@ const Architecture& architecture_of(const ConfigKeys& keys) {
   const std::string type = keys.word("model_type");
   const std::string describe_it = "a plain transformer can be described by `layers`, `hidden` and so on";
   if (type.empty()) keys.fail("model_type", "the config has no 'model_type'", "add it; " + describe_it);
-  const std::string refusal = fmt::format("the architecture {} is not modelled", excerpt(type));
+  const std::string refusal = fmt::format("the architecture {} is not modelled", in_quotes(type));
   for (const std::string& layer : keys.words("layer_types"))
     if (layer != "full_attention" && layer != "sliding_attention" && layer != "chunked_attention")
-      keys.fail("layer_types", fmt::format("{}: it is a hybrid, with {} layers", refusal, excerpt(layer)),
+      keys.fail("layer_types", fmt::format("{}: it is a hybrid, with {} layers", refusal, in_quotes(layer)),
                 "");
   if (keys.find("hybrid_override_pattern"))
     keys.fail("hybrid_override_pattern", refusal + ": it is a hybrid, with Mamba layers", "");
@@ -76,11 +77,12 @@ Count count_dense_layers(const ConfigKeys& keys, Count layers) {
   const Count first = keys.count({"first_k_dense_replace"});
   const Count frequency = keys.positive({"moe_layer_freq"}).value_or(1);
   const Count step = keys.positive({"decoder_sparse_step", "interleave_moe_layer_step"}).value_or(1);
-  const std::vector<Count> listed = keys.counts("mlp_only_layers");
+  std::vector<Count> plain = keys.counts("mlp_only_layers");
+  std::ranges::sort(plain);
   Count dense = 0;
   for (Count layer = 0; layer < layers; ++layer)
     if (layer < first || layer % frequency != 0 || (layer + 1) % step != 0 ||
-        std::ranges::find(listed, layer) != listed.end())
+        std::ranges::binary_search(plain, layer))
       ++dense;
   return dense;
 }

@@ -6,6 +6,7 @@
 #include "roofcast/formats/model_config.hpp"
 #include "roofcast/formats/spot_trace.hpp"
 #include "roofcast/formats/text_file.hpp"
+#include "words.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -17,8 +18,8 @@ bool is_model_config(std::string_view text) {
                                                  R"("transformers_version")"};
   constexpr std::size_t largest_config = std::size_t{16} << 20U;
   if (text.size() > largest_config) return false;
-  const auto holds = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
-  return std::ranges::any_of(keys, holds) || (holds(R"("model_type")") && !holds("}\n{"));
+  const auto is_there = [&](std::string_view key) { return data::holds(text, key); };
+  return std::ranges::any_of(keys, is_there) || (is_there(R"("model_type")") && !is_there("}\n{"));
 }
 
 }  // namespace

@@ -11,11 +11,10 @@ namespace {
 
 using namespace data;
 
-long double arrival_in(const Table& table, std::size_t column, const TraceBuilder& builder,
-                       const Origin& row) {
-  const std::string_view text = table.text(column);
-  const bool is_date = text.find(':') != std::string_view::npos;
-  return is_date ? builder.seconds_of_date(text, row) : builder.seconds_of(table.number(column), row);
+long double arrival_in(const Table& table, std::size_t column, TraceBuilder& builder, const Origin& row) {
+  if (const auto date = builder.dates().unless_number(table.text(column), table.header()[column], row))
+    return *date;
+  return builder.seconds_of(table.number(column), row);
 }
 
 // Without times, nothing else tells a spreadsheet's last row from one more request.
@@ -25,11 +24,11 @@ void reject_total_row(const Table& table) {
     throw InputError(table.origin(), "this row holds totals, not a request", "remove it");
 }
 
-RequestTrace read_rows(Table& table, const TraceLayout& layout, const Origin& origin) {
+RequestTrace read_rows(std::string_view text, Table& table, const TraceLayout& layout, const Origin& origin) {
   const std::size_t input = *table.column(layout.input_tokens);
   const std::size_t output = *table.column(layout.output_tokens);
   const auto arrival = layout.arrival.empty() ? std::nullopt : table.column(layout.arrival);
-  TraceBuilder builder(layout);
+  TraceBuilder builder(layout, text);
   while (table.next_row()) {
     const Origin row = table.origin();
     if (!arrival) reject_total_row(table);
@@ -49,7 +48,8 @@ RequestTrace parse_request_trace(std::string_view text, const Origin& origin, co
   if (trim(text).empty()) throw InputError(origin, "the file is empty", "check that the export finished");
   if (looks_like_json(text)) return parse_json_trace(text, origin, columns);
   for (const TraceLayout& layout : trace_layouts(columns))
-    if (auto table = Table::find(text, origin, layout.required())) return read_rows(*table, layout, origin);
+    if (auto table = Table::find(text, origin, layout.required()))
+      return read_rows(text, *table, layout, origin);
   fail_no_layout(origin, Table::likely_header(text), columns);
 }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "roofcast/formats/spelling.hpp"
 #include "roofcast/units/text.hpp"
+#include "time_order.hpp"
 #include "words.hpp"
 
 namespace roofcast::formats::data {
@@ -56,7 +58,7 @@ void add_statistics(SpotTrace& trace, std::vector<Cohort> lifetimes, const Origi
   }
   if (trace.span <= Duration())
     throw InputError(origin, "the trace covers no time", "it needs records of at least two times");
-  if (trace.span > Duration(1e10))
+  if (!(trace.span <= Duration(1e10)))
     throw InputError(origin, "the trace covers centuries", "check its times and their unit");
   if (trace.lost == 0) return;
 
@@ -74,7 +76,7 @@ void put_in_order(std::vector<Record>& records, SpotTrace& trace, const Origin& 
   double steps_back = 0;
   for (std::size_t i = 1; i < records.size(); ++i) steps_back += records[i].at < records[i - 1].at ? 1 : 0;
   if (steps_back == 0) return;
-  std::ranges::stable_sort(records, {}, &Record::at);
+  put_in_time_order(records, &Record::at);
   trace.notes.push_back(
       fmt::format("The trace steps back in time {}, and was sorted.", counted(steps_back, "time")));
 }
@@ -116,7 +118,7 @@ SpotTrace trace_of(std::vector<InstanceEvent> events, double end, const Origin& 
     if (event.adds == (found != alive_since.end()))
       throw InputError(
           {origin.file, event.line},
-          fmt::format("{} is {}", excerpt(event.instance),
+          fmt::format("{} is {}", in_quotes(event.instance),
                       event.adds ? "added while it is still there" : "removed, but is not there"),
           "look for a missing or repeated line");
     if (event.adds) {

@@ -23,7 +23,7 @@ struct InstanceEvent {
   int line = 0;
 };
 
-// In any order; those of one time keep theirs. The trace lasts until `end`, or to the last of them.
+// In any order. The trace lasts until `end`, or to the last of them.
 SpotTrace trace_of(std::vector<InstanceCount> counts, double end, const Origin& origin);
 SpotTrace trace_of(std::vector<InstanceEvent> events, double end, const Origin& origin);
 

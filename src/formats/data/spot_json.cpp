@@ -27,7 +27,9 @@ double read_record(const Json& record, const Origin& at, std::vector<InstanceEve
       events.push_back({time * seconds_in_ms, action == "add",
                         node.is_string() ? node.get<std::string>() : describe(node), at.line});
   const Json* duration = member(record[2], "duration");
-  return (time + (duration != nullptr ? number_in(*duration).value_or(0) : 0)) * seconds_in_ms;
+  const double lasts = duration != nullptr ? number_in(*duration).value_or(-1) : 0;
+  if (lasts < 0) throw InputError(at, "'duration' holds " + describe(*duration), "give milliseconds");
+  return (time + lasts) * seconds_in_ms;
 }
 
 }  // namespace
@@ -63,10 +65,8 @@ SpotTrace parse_spot_event_lines(std::string_view text, const Origin& origin) {
   std::vector<InstanceEvent> events;
   double end = 0;
   for (Origin at{origin.file, 1}; !text.empty(); ++at.line) {
-    const std::size_t length = std::min(text.find('\n'), text.size());
-    const std::string_view line = trim(text.substr(0, length));
-    text.remove_prefix(std::min(length + 1, text.size()));
-    if (!line.empty() && !line.starts_with('#'))
+    const std::string_view line = trim(take_line(text));
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("//") && !line.starts_with("```"))
       end = std::max(end, read_record(parse_json(line, at), at, events));
   }
   SpotTrace trace = trace_of(std::move(events), end, origin);

@@ -6,46 +6,21 @@
 #include <charconv>
 #include <utility>
 
+#include "../input_limits.hpp"
+#include "number_style.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "words.hpp"
 
 namespace roofcast::formats {
 namespace {
 
-using data::trim;
-
-constexpr std::string_view separators = ",;\t|";
-constexpr int rows_searched_for_header = 40;
-
-// A spreadsheet's "1.234" or "1,234": a thousand in one country, and about one in another.
-bool may_be_grouped(std::string_view text) {
-  return text.size() >= 5 && text.size() <= 7 && text.front() != '0' &&
-         (text[text.size() - 4] == '.' || text[text.size() - 4] == ',') &&
-         text.find_first_of("eE") == std::string_view::npos;
-}
-
-// "1,234,567.5" without its commas; empty if they are not between thousands.
-std::string without_thousands_commas(std::string_view text) {
-  const std::string_view whole = text.substr(0, text.find('.'));
-  if (whole.starts_with('0') || whole.starts_with(',')) return "";
-  for (std::size_t at = 0; at < whole.size(); ++at)
-    if ((whole[at] == ',') != ((whole.size() - at) % 4 == 0)) return "";
-  std::string digits(text);
-  std::erase(digits, ',');
-  return digits;
-}
-
-// A space of any width between a digit and a group of exactly three.
-std::string without_thousands_spaces(std::string_view written) {
-  constexpr std::string_view digits = "0123456789";
-  std::string text(written);
-  for (const std::string_view space : {" ", "\u00a0", "\u202f"})
-    for (auto at = text.find(space, 1); at != std::string::npos; at = text.find(space, at + 1)) {
-      const std::size_t group = at + space.size();
-      const std::size_t end = std::min(text.find_first_not_of(digits, group), text.size());
-      if (end - group == 3 && digits.find(text[at - 1]) != std::string_view::npos)
-        text.erase(at, space.size());
-    }
-  return text;
+// Calls visit(rows) at each row that could be the header, for each separator, until it returns true.
+template <class Visit>
+void search_for_header(std::string_view text, Visit visit) {
+  for (const char separator : std::string_view(",;\t|"))
+    for (CellRows rows(text.substr(0, limits::bytes_above_rows), separator);
+         rows.next_line() <= limits::lines_above_header && rows.next();)
+      if (visit(rows)) return;
 }
 
 // Digits alone, as nearly every count is written.
@@ -56,34 +31,56 @@ std::optional<std::uint32_t> plain_count(std::string_view text) {
   return count;
 }
 
+// Markdown's fence, and its rule under the header.
+bool is_decoration(const std::vector<std::string_view>& cells) {
+  const auto is_rule = [](std::string_view cell) {
+    return cell.empty() || (cell.size() >= 3 && cell.find_first_not_of("-:") == std::string_view::npos);
+  };
+  return std::ranges::all_of(cells, is_rule) || cells.front() == "```";
+}
+
 }  // namespace
 
-Table::Table(std::string_view text, Origin origin, char separator)
-    : rest_(text), origin_(std::move(origin)), separator_(separator) {}
+// One pass over the rows, which goes only as far as it must, shows how each column writes its numbers.
+struct Table::Survey {
+  CellRows ahead;
+  std::vector<data::NumberStyle> styles;
+  bool is_over = false;
+};
+
+Table::Table(CellRows rows, std::vector<std::string> header, Origin origin)
+    : rows_(std::move(rows)), body_(rows_.rest()), origin_(std::move(origin)), header_(std::move(header)) {}
 
 std::optional<Table> Table::find(std::string_view text, const Origin& origin,
                                  const std::vector<std::string_view>& required) {
-  for (const char separator : separators) {
-    Table table(text, origin, separator);
-    while (table.next_line_ <= rows_searched_for_header && table.read_cells()) {
-      table.header_.assign(table.cells_.begin(), table.cells_.end());
-      table.origin_.line = table.row_line_;
-      if (std::ranges::all_of(required, [&](auto name) { return table.column(name).has_value(); }))
-        return table;
-    }
-  }
-  return {};
+  std::optional<Table> table;
+  search_for_header(text, [&](const CellRows& rows) {
+    const auto is_there = [&](std::string_view name) {
+      return std::ranges::any_of(rows.cells(),
+                                 [&](std::string_view own) { return data::same_name(own, name); });
+    };
+    if (!std::ranges::all_of(required, is_there)) return false;
+    const std::string_view body = text.substr(static_cast<std::size_t>(rows.rest().data() - text.data()));
+    table = Table(CellRows(body, rows.separator(), rows.next_line()),
+                  {rows.cells().begin(), rows.cells().end()}, {origin.file, rows.line()});
+    return true;
+  });
+  if (!table) return table;
+  if (table->header_.size() > limits::columns)
+    throw InputError(table->origin_, fmt::format("it has more than {} columns", limits::columns),
+                     "check the ends of its lines");
+  for (const std::string_view name : required) table->column(name);
+  return table;
 }
 
 std::vector<std::string> Table::likely_header(std::string_view text) {
   std::vector<std::string> widest;
-  for (const char separator : separators) {
-    Table table(text, {}, separator);
-    while (table.next_line_ <= rows_searched_for_header && table.read_cells()) {
-      std::erase(table.cells_, "");
-      if (table.cells_.size() > widest.size()) widest.assign(table.cells_.begin(), table.cells_.end());
-    }
-  }
+  search_for_header(text, [&](const CellRows& rows) {
+    std::vector<std::string> names(rows.cells().begin(), rows.cells().end());
+    std::erase(names, "");
+    if (names.size() > widest.size()) widest = std::move(names);
+    return false;
+  });
   return widest;
 }
 
@@ -96,66 +93,28 @@ std::optional<std::size_t> Table::column(std::string_view name) const {
   return first - header_.begin();
 }
 
-std::optional<std::string_view> Table::read_quoted_cell() {
-  std::string& cell = unquoted_.emplace_back();
-  for (std::size_t at = rest_.find('"') + 1; at < rest_.size(); ++at) {
-    if (rest_[at] == '"' && rest_.substr(++at, 1) != "\"") {
-      rest_.remove_prefix(at);
-      return cell;
-    }
-    if (rest_[at] == '\n') ++next_line_;
-    cell += rest_[at];
-  }
-  return {};
-}
-
-bool Table::read_cells() {
-  if (rest_.empty()) return false;
-  cells_.clear();
-  if (!unquoted_.empty()) unquoted_.clear();
-  row_line_ = next_line_++;
-  const auto size_after_line = [&] { return rest_.size() - std::min(rest_.find('\n'), rest_.size()); };
-  std::size_t after_line = size_after_line();
-  const auto take_plain = [&] {
-    if (rest_.size() < after_line) after_line = size_after_line();  // a quoted cell went past its end
-    const std::string_view line = rest_.substr(0, rest_.size() - after_line);
-    const std::string_view cell = line.substr(0, line.find(separator_));
-    rest_.remove_prefix(cell.size());
-    return cell;
-  };
-  while (true) {
-    while (rest_.starts_with(' ')) rest_.remove_prefix(1);
-    if (rest_.starts_with('"')) {
-      if (!read_quoted_cell()) return false;
-      unquoted_.back() += take_plain();
-      cells_.push_back(trim(unquoted_.back()));
-    } else {
-      cells_.push_back(trim(take_plain()));
-    }
-    if (rest_.empty()) return true;
-    if (std::exchange(rest_, rest_.substr(1)).front() == '\n') return true;
-  }
-}
-
 bool Table::next_row() {
-  while (read_cells()) {
-    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-    if (cells_.empty() || cells_.front() == "```") continue;
-    if (cells_.size() > header_.size())
+  while (rows_.next()) {
+    const std::vector<std::string_view>& cells = rows_.cells();
+    // Files that were joined each bring their header.
+    if (is_decoration(cells) || std::ranges::equal(cells, header_)) continue;
+    if (cells.size() > header_.size())
       throw InputError(origin(),
-                       fmt::format("the row has {} cells, and the header {}", cells_.size(), header_.size()),
+                       fmt::format("the row has {}{} cells, and the header {}",
+                                   cells.size() > limits::columns ? "more than " : "",
+                                   std::min(cells.size(), limits::columns), header_.size()),
                        "put quotes around a cell that holds the separator");
     return true;
   }
-  if (!rest_.empty()) throw InputError(origin(), "a quote is never closed", "close it, or double it");
+  if (!rows_.rest().empty()) throw InputError(origin(), "a quote is never closed", "close it, or double it");
   return false;
 }
 
 void Table::fail(std::size_t column, std::string_view wanted, const std::string& suggestion) const {
-  throw InputError(origin(),
-                   fmt::format("column '{}' holds {}, which is not {}", header_[column],
-                               data::excerpt(cell(column)), wanted),
-                   suggestion);
+  throw InputError(
+      origin(),
+      fmt::format("column '{}' holds {}, which is not {}", header_[column], in_quotes(cell(column)), wanted),
+      suggestion);
 }
 
 std::string_view Table::text(std::size_t column) const {
@@ -165,25 +124,36 @@ std::string_view Table::text(std::size_t column) const {
   return cell(column);
 }
 
+const data::NumberStyle& Table::style_of(std::size_t column) const {
+  if (!survey_)
+    survey_ = std::make_shared<Survey>(
+        Survey{CellRows(body_, rows_.separator()), {header_.size(), data::NumberStyle(rows_.separator())}});
+  auto& [ahead, styles, is_over] = *survey_;
+  while (!styles[column].is_settled() && !is_over) {
+    is_over = !ahead.next();
+    for (std::size_t at = 0; at < std::min(styles.size(), ahead.cells().size()); ++at)
+      styles[at].learn(ahead.cells()[at]);
+  }
+  return styles[column];
+}
+
 double Table::number(std::size_t column) const {
   const std::string_view written = text(column);
-  if (const auto plain = data::to_number(written)) return *plain;
-  // Spreadsheets separate cells by semicolons where the comma is the decimal mark.
-  std::string local = without_thousands_spaces(written);
-  if (separator_ != ',')
-    std::ranges::replace(local, ',', '.');
-  else if (local.find(',') != std::string::npos)
-    local = without_thousands_commas(local);
-  const auto number = data::to_number(local);
-  if (!number || (separator_ != ',' && separator_ != ';' && may_be_grouped(written)))
-    fail(column, "a plain number", "write it like 1234.5; remove rows of units or totals");
+  const bool is_open = data::may_be_grouped(written);
+  if (const auto plain = data::to_number(written); plain && !is_open) return *plain;
+  const auto number = (is_open ? style_of(column) : data::NumberStyle(rows_.separator())).read(written);
+  if (!number && is_open)
+    fail(column, "clearly a number with decimals, or one with thousands",
+         "write it without thousands separators");
+  if (!number) fail(column, "a plain number", "write it like 1234.5; remove rows of units or totals");
   return *number;
 }
 
 std::int64_t Table::count(std::size_t column) const {
   if (const auto plain = plain_count(cell(column))) return *plain;
   const std::string_view written = text(column);
-  if (may_be_grouped(written) && (separator_ != ',' || written.find(',') == std::string_view::npos))
+  const bool has_usual_comma = rows_.separator() == ',' && data::holds(written, ",");
+  if (data::may_be_grouped(written) && !has_usual_comma && !style_of(column).is_settled())
     fail(column, "clearly a whole number", "write it without decimals or thousands separators");
   const auto whole = data::to_count(number(column));
   if (!whole) fail(column, "a whole number of 0 or more", "correct it, or remove the row");

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "roofcast/formats/spelling.hpp"
+#include "time_order.hpp"
 #include "words.hpp"
 
 namespace roofcast::formats::data {
@@ -69,15 +71,15 @@ std::vector<TraceLayout> trace_layouts(const TraceColumns& columns) {
 
 void fail_no_layout(const Origin& origin, const std::vector<std::string>& found,
                     const TraceColumns& columns) {
-  std::string listed;
+  std::string names;
   for (const std::string& name : std::span(found).first(std::min<std::size_t>(found.size(), 12)))
-    listed += (listed.empty() ? "" : ", ") + excerpt(name);
+    names += (names.empty() ? "" : ", ") + in_quotes(name);
   const std::string holds =
-      fmt::format("it has {}{}", listed.empty() ? "none" : listed, found.size() > 12 ? " and more" : "");
+      fmt::format("it has {}{}", names.empty() ? "none" : names, found.size() > 12 ? " and more" : "");
   for (const std::string& name : {columns.arrival, columns.input_tokens, columns.output_tokens})
     if (!name.empty() &&
         std::ranges::none_of(found, [&](const std::string& own) { return same_name(own, name); }))
-      throw InputError(origin, "it has no column " + excerpt(name), holds);
+      throw InputError(origin, "it has no column " + in_quotes(name), holds);
   if (std::ranges::find(found, "traceEvents") != found.end())
     throw InputError(origin,
                      "it is a profiler's trace, which is read only from a file that holds nothing else",
@@ -88,7 +90,8 @@ void fail_no_layout(const Origin& origin, const std::vector<std::string>& found,
       "of jobs needs each one's submit_time, duration and num_gpu");
 }
 
-TraceBuilder::TraceBuilder(const TraceLayout& layout) : layout_(layout) {
+TraceBuilder::TraceBuilder(const TraceLayout& layout, std::string_view text)
+    : layout_(layout), dates_(text, Dates::Need::seconds) {
   trace_.format = layout.format;
   trace_.has_arrivals = !layout.arrival.empty();
   if (!layout.note.empty()) trace_.notes.emplace_back(layout.note);
@@ -102,16 +105,8 @@ long double TraceBuilder::seconds_of(double number, const Origin& origin) const 
   return static_cast<long double>(number) * layout_.time_unit_s;
 }
 
-long double TraceBuilder::seconds_of_date(std::string_view text, const Origin& origin) const {
-  if (const auto seconds = to_epoch_seconds(text)) return *seconds;
-  const bool has_clock = text.find(':') != std::string_view::npos;
-  if (has_clock && text.find_first_not_of("0123456789") < 4)
-    throw InputError(
-        origin,
-        fmt::format("'{}' holds {}, which does not start with a year", layout_.arrival, excerpt(text)),
-        "write it like 2024-05-10 13:45:07.25, where day and month cannot be confused");
-  throw InputError(origin, fmt::format("'{}' holds {}, which is not a time", layout_.arrival, excerpt(text)),
-                   "write a number, or a date like 2024-05-10 13:45:07.25; remove rows of units or totals");
+long double TraceBuilder::seconds_of_date(std::string_view text, const Origin& origin) {
+  return dates_.seconds_of(text, layout_.arrival, origin);
 }
 
 void TraceBuilder::add(long double arrival_s, std::int64_t input_tokens, std::int64_t output_tokens,
@@ -159,8 +154,7 @@ void TraceBuilder::add_tokens(std::span<const std::uint64_t> tokens) {
 RequestTrace TraceBuilder::finish(const Origin& origin) && {
   std::vector<Request>& requests = trace_.requests;
   if (requests.empty()) throw InputError(origin, "it holds no requests", "check that the export finished");
-  if (!std::ranges::is_sorted(requests, {}, &Request::arrival)) {
-    std::ranges::stable_sort(requests, {}, &Request::arrival);
+  if (put_in_time_order(requests, &Request::arrival)) {
     const Duration earliest = requests.front().arrival;
     for (Request& request : requests) request.arrival -= earliest;
   }
@@ -170,6 +164,7 @@ RequestTrace TraceBuilder::finish(const Origin& origin) && {
         fmt::format("In {} requests 'hash_ids' does not fit blocks of {} tokens; set `tokens_per_hash` to "
                     "the log's size.",
                     block_mismatches_, layout_.tokens_per_hash));
+  std::ranges::move(dates_.notes(), std::back_inserter(trace_.notes));
   return std::move(trace_);
 }
 

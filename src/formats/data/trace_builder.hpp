@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "dates.hpp"
 #include "roofcast/formats/request_trace.hpp"
 
 namespace roofcast::formats::data {
@@ -29,10 +30,12 @@ std::vector<TraceLayout> trace_layouts(const TraceColumns& columns);
 
 class TraceBuilder {
  public:
-  explicit TraceBuilder(const TraceLayout& layout);
+  // `text` is that of the file, where it may hold dates.
+  explicit TraceBuilder(const TraceLayout& layout, std::string_view text = {});
 
   long double seconds_of(double number, const Origin& origin) const;
-  long double seconds_of_date(std::string_view text, const Origin& origin) const;
+  long double seconds_of_date(std::string_view text, const Origin& origin);
+  Dates& dates() { return dates_; }
 
   void add(long double arrival_s, std::int64_t input_tokens, std::int64_t output_tokens,
            const Origin& origin);
@@ -46,6 +49,7 @@ class TraceBuilder {
   void add_hash(std::uint64_t hash);
 
   TraceLayout layout_;
+  Dates dates_;
   RequestTrace trace_;
   long double first_arrival_s_ = 0;
   std::size_t block_mismatches_ = 0;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "config_keys.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "words.hpp"
 
 namespace roofcast::formats::data {
@@ -23,7 +24,7 @@ WeightFormat unquantized(const ConfigKeys& keys, Notes& notes) {
   else if (type.empty() || type == "auto")
     notes.emplace_back("The config names no number type; weights are taken as bf16.");
   else
-    keys.fail(key, fmt::format("'{}' is {}", key, excerpt(type)), "give bfloat16, float16 or float32");
+    keys.fail(key, fmt::format("'{}' is {}", key, in_quotes(type)), "give bfloat16, float16 or float32");
   return bf16;
 }
 
@@ -36,7 +37,7 @@ WeightFormat weight_only(std::string_view method, Count bits, Notes& notes) {
                                 name_of(format)));
   else if (method != "awq" && method != "gptq" && method != "compressed-tensors")
     notes.push_back(fmt::format("Weights quantized by {} are costed as {}, whose kernels may be faster.",
-                                excerpt(method), name_of(format)));
+                                in_quotes(method), name_of(format)));
   return format;
 }
 
@@ -150,7 +151,7 @@ void read_weight_format(const ConfigKeys& keys, Model& model) {
     notes.push_back(
         fmt::format("The quantization {} is not known, so weights are costed as 16-bit; set `weights` to the "
                     "nearest format.",
-                    excerpt(keys.word(root + ".quant_method"))));
+                    in_quotes(keys.word(root + ".quant_method"))));
 }
 
 }  // namespace roofcast::formats::data

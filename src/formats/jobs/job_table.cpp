@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "../data/words.hpp"
@@ -63,7 +64,7 @@ std::optional<Table> find_table(std::string_view text, const Origin& origin) {
   if (lacking.empty()) lacking.emplace_back("a header that can be read");
   const bool has_more = header.size() > columns_shown;
   header.resize(std::min(header.size(), columns_shown));
-  for (std::string& name : header) name = data::excerpt(name);
+  for (std::string& name : header) name = in_quotes(name);
   throw InputError(origin,
                    fmt::format("it has the columns {}{}, and lacks {}", fmt::join(header, ", "),
                                has_more ? " and more" : "", listed(lacking)),
@@ -72,8 +73,9 @@ std::optional<Table> find_table(std::string_view text, const Origin& origin) {
 
 class Rows {
  public:
-  Rows(Table& table, Duration unit)
+  Rows(Table& table, data::Dates& dates, Duration unit)
       : table_(&table),
+        dates_(&dates),
         unit_(unit.value),
         gpus_(*first_of(table, gpu_names)),
         submit_(first_of(table, submit_names)),
@@ -106,6 +108,7 @@ class Rows {
     if (has_both_ends()) {
       record.end = time(end_);
       record.never_started = !record.start;
+      record.elapsed = duration_across_change_of_clocks(record);
     } else {
       record.elapsed = span(*duration_);
     }
@@ -116,6 +119,16 @@ class Rows {
  private:
   bool has_both_ends() const { return start_ && end_; }
   std::string_view cell(Column column) const { return column ? table_->cell(*column) : ""; }
+
+  // Local times are an hour off there, which the stated duration shows.
+  std::optional<double> duration_across_change_of_clocks(const Record& record) const {
+    const std::optional<double> stated = data::to_number(cell(duration_));
+    if (!stated || !record.start || !record.end || !dates_->are_local()) return std::nullopt;
+    const double seconds = *stated * unit_;
+    const bool counts_wait = std::abs(*record.end - record.submit - seconds) <= 1;
+    const bool is_an_hour_off = std::abs(std::abs(*record.end - *record.start - seconds) - 3600) <= 1;
+    return is_an_hour_off && !counts_wait ? std::optional(seconds) : std::nullopt;
+  }
 
   // For what a spreadsheet does to a table.
   void check(const Record& record) const {
@@ -137,10 +150,8 @@ class Rows {
   std::optional<double> time(Column column) {
     const std::string_view text = cell(column);
     if (text.empty()) return std::nullopt;
-    if (text.find_first_of(":/") == std::string_view::npos) return span(*column);
-    if (const auto date = data::to_epoch_seconds(text)) return static_cast<double>(*date);
-    throw InputError(table_->origin(), data::excerpt(text) + " is not a time",
-                     "write it like 2024-05-10 13:00:00, or as a number of seconds");
+    const auto date = dates_->unless_number(text, table_->header()[*column], table_->origin());
+    return date ? static_cast<double>(*date) : span(*column);
   }
 
   double accelerators() const {
@@ -153,6 +164,7 @@ class Rows {
   }
 
   Table* table_;
+  data::Dates* dates_;
   double unit_;
   std::size_t gpus_;
   Column submit_, start_, end_, duration_, id_, nodes_, pool_, limit_, thousandths_, models_;
@@ -182,17 +194,17 @@ bool is_job_table(std::string_view text) {
   if (text.find_first_of("{[") <= text.find_first_not_of(" \n\t")) return false;
   const std::string header =
       data::lower_case(fmt::format(",{},", fmt::join(Table::likely_header(text), ",")));
-  const auto holds = [&](const char* word) { return header.find(word) != std::string::npos; };
-  return !holds("token") && (holds(",gpu,") || (holds("gpu") && holds("job")) || find_table(text, {}));
+  const auto names = [&](const char* word) { return data::holds(header, word); };
+  return !names("token") && (names(",gpu,") || (names("gpu") && names("job")) || find_table(text, {}));
 }
 
 JobLog parse_job_table(std::string_view text, const Origin& origin, std::optional<Duration> time_unit) {
   std::optional<Table> table = find_table(text, origin);
   if (!table) refuse(text, origin);
   const bool in_minutes = table->column("expect_time_list").has_value();
-  Rows rows(*table, time_unit.value_or(Duration(in_minutes ? 60 : 1)));
+  LogBuilder builder(text, origin);
+  Rows rows(*table, builder.dates(), time_unit.value_or(Duration(in_minutes ? 60 : 1)));
   if (!rows.are_jobs()) refuse(text, origin);
-  LogBuilder builder(origin);
   while (table->next_row()) builder.add(rows.read(), table->origin().line);
   if (!time_unit && in_minutes)
     builder.note("The log's times are in minutes, which its source does not confirm (time_unit).");

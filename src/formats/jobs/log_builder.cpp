@@ -5,31 +5,38 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../data/time_order.hpp"
 #include "../data/words.hpp"
-#include "roofcast/formats/job_log.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "roofcast/units/text.hpp"
 
-namespace roofcast::formats {
-namespace jobs {
+namespace roofcast::formats::jobs {
 namespace {
 
 constexpr double year = 365 * 86'400.0;
 // Beyond these, a time is in another unit or damaged.
 constexpr double longest_job = 30 * year;
 constexpr double longest_log = 40 * year;
+constexpr double latest_time = 1e20;
 constexpr double largest_job = 1e9;
 
 void check(const Record& record, const Origin& origin) {
   const auto fail = [&](const std::string& cause, const char* suggestion) {
-    throw InputError(origin, fmt::format("job {} {}", data::excerpt(record.id), cause), suggestion);
+    throw InputError(origin, fmt::format("job {} {}", in_quotes(record.id), cause), suggestion);
   };
   if (record.accelerators < 0 || record.accelerators > largest_job || record.nodes < 0 ||
       record.nodes > largest_job || (record.accelerators > 1 && !data::to_count(record.accelerators)))
     fail(fmt::format("asks for {:g} GPUs on {:g} nodes", record.accelerators, record.nodes),
          "correct it, or remove it");
+  for (const double time : {record.submit, record.eligible.value_or(0), record.start.value_or(0),
+                            record.end.value_or(0), record.limit.value_or(0)})
+    if (!(std::abs(time) <= latest_time)) fail("has a time beyond any clock", "correct it, or remove it");
   if (record.never_started || (!record.elapsed && !record.end)) return;
   const double duration = record.elapsed ? *record.elapsed : *record.end - *record.start;
-  if (duration < 0) fail("ends before it starts", "correct it, or remove it");
+  if (duration < 0)
+    fail("ends before it starts", record.elapsed
+                                      ? "correct it, or remove it"
+                                      : "correct it; if clocks went back that night, export the log in UTC");
   if (duration > longest_job)
     fail(fmt::format("runs for {} years", number_text(duration / year)),
          "correct it; if times are not in seconds, give workload.time_unit");
@@ -44,9 +51,8 @@ std::uint32_t LogBuilder::wish_of(const Record& record) {
   if (!is_new) return entry->second;
   PoolWish& wish = log_.wishes.emplace_back(PoolWish{std::string(record.partition)});
   for (std::string_view rest = record.models; !rest.empty();) {
-    const std::size_t end = std::min(rest.find('|'), rest.size());
-    if (end > 0) wish.models.emplace_back(rest.substr(0, end));
-    rest.remove_prefix(std::min(end + 1, rest.size()));
+    const std::string_view model = data::trim(data::take_until(rest, '|'));
+    if (!model.empty()) wish.models.emplace_back(model);
   }
   return entry->second;
 }
@@ -92,16 +98,14 @@ void LogBuilder::add_once(const Record& record, int line) {
 JobLog LogBuilder::finish(std::string format) {
   if (empty()) throw InputError(log_.origin, "the log holds no jobs", "export it again, over a longer time");
   for (const auto& [job, start] : without_end_) log_.jobs[job].duration = Duration(latest_ - start);
-  if (!std::ranges::is_sorted(log_.jobs, {}, &LoggedJob::submitted))
-    std::ranges::stable_sort(log_.jobs, {}, &LoggedJob::submitted);
+  data::put_in_time_order(log_.jobs, &LoggedJob::submitted);
   const Duration first = log_.jobs.front().submitted;
   for (LoggedJob& job : log_.jobs) job.submitted -= first;
   if (const double span = log_.jobs.back().submitted.value; span > longest_log)
-    throw InputError(
-        log_.origin,
-        fmt::format("job {} is submitted {} years after job {}", data::excerpt(log_.jobs.back().id),
-                    number_text(span / year), data::excerpt(log_.jobs.front().id)),
-        "correct the one that is wrong; if times are not in seconds, give workload.time_unit");
+    throw InputError(log_.origin,
+                     fmt::format("job {} is submitted {} years after job {}", in_quotes(log_.jobs.back().id),
+                                 number_text(span / year), in_quotes(log_.jobs.front().id)),
+                     "correct the one that is wrong; if times are not in seconds, give workload.time_unit");
   if (held_ > 0)
     note(fmt::format(
         "A job that was held, or depended on another, joins the queue when it became eligible ({}).",
@@ -111,22 +115,9 @@ JobLog LogBuilder::finish(std::string format) {
         fmt::format("A job that still ran when the log was made ends there ({}).", counted(running_, "job")));
   if (repeated_ > 0)
     note(fmt::format("A job that the log repeats counts once ({}).", counted(repeated_, "repeat")));
+  for (std::string& sentence : dates_.notes()) note(std::move(sentence));
   log_.format = std::move(format);
   return std::move(log_);
 }
 
-}  // namespace jobs
-
-bool is_job_log(std::string_view text) {
-  return jobs::is_sacct_json(text) || jobs::is_sacct_text(text) || jobs::is_job_table(text);
-}
-
-JobLog parse_job_log(std::string_view text, const Origin& origin, std::optional<Duration> time_unit) {
-  const bool is_json = jobs::is_sacct_json(text);
-  if (!is_json && !jobs::is_sacct_text(text)) return jobs::parse_job_table(text, origin, time_unit);
-  if (time_unit)
-    throw InputError(origin, "Slurm's times have units of their own", "leave workload.time_unit out");
-  return is_json ? jobs::parse_sacct_json(text, origin) : jobs::parse_sacct_text(text, origin);
-}
-
-}  // namespace roofcast::formats
+}  // namespace roofcast::formats::jobs

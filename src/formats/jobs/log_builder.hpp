@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_set>
 
+#include "../data/dates.hpp"
 #include "roofcast/spec/job_log.hpp"
 
 namespace roofcast::formats::jobs {
@@ -29,8 +30,9 @@ struct Record {
 
 class LogBuilder {
  public:
-  explicit LogBuilder(const Origin& origin) : log_{.origin = origin} {}
+  LogBuilder(std::string_view text, const Origin& origin) : log_{.origin = origin}, dates_(text) {}
 
+  data::Dates& dates() { return dates_; }
   void add(const Record& record, int line);
   // For exports that may overlap: passes over a job that was already added.
   void add_once(const Record& record, int line);
@@ -42,6 +44,7 @@ class LogBuilder {
   std::uint32_t wish_of(const Record& record);
 
   JobLog log_;
+  data::Dates dates_;
   std::map<std::string, std::uint32_t> wishes_;
   std::unordered_set<std::string> seen_;
   std::vector<std::pair<std::size_t, double>> without_end_;  // each job, and its start

@@ -106,18 +106,18 @@ JobLog parse_sacct_json(std::string_view text, const Origin& origin) {
   std::string_view rest = text;
   Origin here{origin.file, 1};
   const auto skip = [&](std::size_t size) {
-    here.line += static_cast<int>(std::ranges::count(rest.substr(0, size), '\n'));
+    here.line += data::line_ends_in(rest.substr(0, size));
     rest.remove_prefix(std::min(size, rest.size()));
   };
   skip(before.size());
-  LogBuilder builder(origin);
+  LogBuilder builder(text, origin);
   for (skip(rest.find_first_not_of(spaces)); rest.starts_with('{'); skip(rest.find_first_not_of(" \n\t,"))) {
     const std::size_t size = data::object_length(rest);
     add_job(data::parse_json(rest.substr(0, size), here), here, builder);
     skip(size);
   }
   // What is around the jobs must be whole too.
-  const int lines_before = static_cast<int>(std::ranges::count(before, '\n'));
+  const int lines_before = data::line_ends_in(before);
   const Json frame =
       data::parse_json(std::string(before).append(rest), {origin.file, here.line - lines_before});
   if (const Json* jobs = member(frame, "jobs"); jobs == nullptr || !jobs->empty())

@@ -6,13 +6,16 @@
 #include <cctype>
 
 #include "../data/words.hpp"
+#include "../input_limits.hpp"
+#include "roofcast/formats/spelling.hpp"
+#include "slurm_values.hpp"
 
 namespace roofcast::formats::jobs {
 namespace {
 
 using data::trim;
 
-constexpr int lines_searched_for_header = 40;
+constexpr std::size_t most_sacct_columns = 500;  // it has about 120
 constexpr int most_lines_in_a_row = 200;
 constexpr std::size_t most_stray_delimiters = 300;
 
@@ -47,42 +50,6 @@ std::string_view from_to(std::string_view first, std::string_view last) {
 
 }  // namespace
 
-std::optional<double> slurm_time(std::string_view text) {
-  if (const auto date = data::to_epoch_seconds(text)) return static_cast<double>(*date);
-  // SLURM_TIME_FORMAT=%s
-  const std::optional<double> seconds = data::to_number(text);
-  return seconds > 1e8 ? seconds : std::nullopt;
-}
-
-// [D-]HH:MM:SS or MM:SS.mmm
-std::optional<double> slurm_duration(std::string_view text) {
-  std::optional<double> days = 0;
-  const std::size_t dash = text.find('-');
-  if (dash != std::string_view::npos) {
-    days = data::to_number(text.substr(0, dash));
-    text.remove_prefix(dash + 1);
-  }
-  const auto colons = std::ranges::count(text, ':');
-  if (!days || (colons != 2 && (colons != 1 || dash != std::string_view::npos))) return std::nullopt;
-  double seconds = 0;
-  for (auto left = colons; left >= 0; --left) {
-    const std::size_t end = std::min(text.find(':'), text.size());
-    const std::optional<double> part = data::to_number(text.substr(0, end));
-    if (!part || *part < 0 || (left == 0 && end < 2)) return std::nullopt;
-    seconds = seconds * 60 + *part;
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return *days * 86'400 + seconds;
-}
-
-// Slurm shortens a multiple of 1024.
-std::optional<double> slurm_count(std::string_view text) {
-  const bool in_kibi = text.ends_with('K');
-  const std::optional<double> number = data::to_number(text.substr(0, text.size() - (in_kibi ? 1 : 0)));
-  if (!number || *number < 0) return std::nullopt;
-  return *number * (in_kibi ? 1024 : 1);
-}
-
 SacctRows::Holds SacctRows::holds_of(std::string_view name) {
   if (is_among(name, {"JobName", "Constraints", "SubmitLine", "Comment", "AdminComment", "SystemComment",
                       "WorkDir", "Extra", "StdIn", "StdOut", "StdErr", "Container", "NodeList", "Flags"}))
@@ -101,7 +68,7 @@ bool SacctRows::suits(Holds holds, std::string_view cell) {
     case Holds::id:
       return !cell.empty() && std::isdigit(static_cast<unsigned char>(cell.front())) != 0;
     case Holds::time:
-      return slurm_time(cell) || is_placeholder(cell);
+      return is_slurm_time(cell) || is_placeholder(cell);
     case Holds::duration:
       return slurm_duration(cell) || is_placeholder(cell);
     case Holds::count:
@@ -117,14 +84,19 @@ std::optional<SacctRows> SacctRows::find(std::string_view text, const Origin& or
   SacctRows rows;
   rows.rest_ = text;
   rows.origin_ = origin;
-  while (!rows.rest_.empty() && rows.lines_read_ < lines_searched_for_header)
+  while (!rows.rest_.empty() && rows.lines_read_ < limits::lines_above_header)
     if (rows.read_header(rows.take_line())) return rows;
   return std::nullopt;
 }
 
 bool SacctRows::read_header(std::string_view line) {
+  if (line.size() > limits::bytes_above_rows) return false;
   const auto* const name = std::ranges::find_if(line, is_letter);
-  const auto* const after = std::find_if_not(name, line.end(), is_letter);
+  const auto* after = std::find_if_not(name, line.end(), is_letter);
+  // Someone may have written `Job ID`.
+  if (line.end() - after > 1 && after[0] == ' ' && is_letter(after[1]) &&
+      line.find_first_of("|,;\t") != std::string_view::npos)
+    after = std::find_if_not(after + 1, line.end(), is_letter);
   delimiter_ = trim({after, std::find_if(after, line.end(), is_letter)});
   if (delimiter_.size() > 2 && delimiter_.starts_with('"')) delimiter_ = trim(unquoted(delimiter_));
   if (after != line.end() && *after == '\t') delimiter_ = "\t";
@@ -144,7 +116,9 @@ bool SacctRows::read_header(std::string_view line) {
     return is_among(own, {"AllocTRES", "ReqTRES", "JobIDRaw", "Elapsed", "ElapsedRaw", "AllocCPUS", "NCPUS",
                           "NNodes", "ExitCode"});
   };
-  if (names_.size() < 2 || std::ranges::none_of(names_, is_slurms_own) || column("num_gpu")) return false;
+  if (names_.size() < 2 || names_.size() > most_sacct_columns ||
+      std::ranges::none_of(names_, is_slurms_own) || column("num_gpu"))
+    return false;
   if (!column("JobID") && !column("JobIDRaw") && !column("Submit")) return false;
   header_line_ = line;
   origin_.line = lines_read_;
@@ -159,10 +133,8 @@ std::optional<std::size_t> SacctRows::column(std::string_view name) const {
 }
 
 std::string_view SacctRows::take_line() {
-  const std::string_view line = rest_.substr(0, rest_.find('\n'));
-  rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
   ++lines_read_;
-  return line;
+  return data::take_line(rest_);
 }
 
 void SacctRows::split(std::string_view row) {
@@ -171,7 +143,8 @@ void SacctRows::split(std::string_view row) {
     pieces_.push_back(
         row.substr(starts_[i], i + 1 < starts_.size() ? starts_[i + 1] - starts_[i] : row.size()));
   if (!starts_.empty()) return;
-  for (auto end = row.find(delimiter_); end != std::string_view::npos; end = row.find(delimiter_)) {
+  for (auto end = row.find(delimiter_); end != std::string_view::npos && pieces_.size() < limits::columns;
+       end = row.find(delimiter_)) {
     pieces_.push_back(row.substr(0, end));
     row.remove_prefix(end + delimiter_.size());
   }
@@ -227,7 +200,7 @@ void SacctRows::refuse(std::string_view line) {
   while (suits(holds_[bad], unquoted(pieces_[bad]))) ++bad;
   throw InputError(origin_,
                    fmt::format("column '{}' holds {}, which sacct would not write there", names_[bad],
-                               data::excerpt(trim(pieces_[bad]))),
+                               in_quotes(trim(pieces_[bad]))),
                    "export the log again with --parsable2, and with SLURM_TIME_FORMAT unset");
 }
 
@@ -238,10 +211,9 @@ bool SacctRows::next() {
     if (line == header_line_ || line.find_first_not_of(" \t-`,;|") == std::string_view::npos) continue;
     if (fits(line)) return true;
     // The rest of a text in the last column. A row that was cut short starts as the others do.
-    const bool goes_on =
-        holds_.back() == Holds::free_text && !cells_.back().empty() &&
-        std::ranges::none_of(pieces_, [](auto piece) { return slurm_time(piece).has_value(); }) &&
-        (holds_.front() != Holds::id || !suits(Holds::id, unquoted(pieces_.front())));
+    const bool goes_on = holds_.back() == Holds::free_text && !cells_.back().empty() &&
+                         std::ranges::none_of(pieces_, is_slurm_time) &&
+                         (holds_.front() != Holds::id || !suits(Holds::id, unquoted(pieces_.front())));
     if (goes_on) continue;
     if (join_following_lines(line)) return true;
     refuse(line);

@@ -12,11 +12,6 @@
 
 namespace roofcast::formats::jobs {
 
-// Each is empty for anything else, such as `Unknown` or `UNLIMITED`.
-std::optional<double> slurm_time(std::string_view text);
-std::optional<double> slurm_duration(std::string_view text);
-std::optional<double> slurm_count(std::string_view text);
-
 class SacctRows {
  public:
   // Empty unless a line near the top is a header of sacct's. `text` outlives the rows.
@@ -27,6 +22,7 @@ class SacctRows {
   // False after the last. Throws InputError for a row that does not fit the header.
   bool next();
   std::string_view cell(std::optional<std::size_t> column) const { return column ? cells_[*column] : ""; }
+  std::string_view name(std::size_t column) const { return names_[column]; }
   const Origin& origin() const { return origin_; }
 
  private:

@@ -3,9 +3,12 @@
 #include <fmt/ranges.h>
 
 #include "../data/words.hpp"
+#include "../data/written_date.hpp"
 #include "log_builder.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "roofcast/units/text.hpp"
 #include "sacct_rows.hpp"
+#include "slurm_values.hpp"
 
 namespace roofcast::formats::jobs {
 namespace {
@@ -50,12 +53,12 @@ void read_resources(std::string_view list, const Origin& origin, Record& record)
   std::optional<double> plain;
   double typed = 0;
   while (!list.empty()) {
-    const std::string_view entry = list.substr(0, list.find(','));
-    list.remove_prefix(std::min(entry.size() + 1, list.size()));
-    const std::string_view name = entry.substr(0, entry.find('='));
+    const std::string_view entry = data::take_until(list, ',');
+    std::string_view value = entry;
+    const std::string name = data::lower_case(data::trim(data::take_until(value, '=')));
     if (name != "node" && name != "gres/gpu" && !name.starts_with(by_type)) continue;
-    const std::optional<double> count = slurm_count(entry.substr(std::min(name.size() + 1, entry.size())));
-    if (!count) throw InputError(origin, data::excerpt(entry) + " is not a count", "export the log again");
+    const std::optional<double> count = slurm_count(data::trim(value));
+    if (!count) throw InputError(origin, in_quotes(entry) + " is not a count", "export the log again");
     if (name == "node") {
       record.nodes = *count;
     } else if (name == "gres/gpu") {
@@ -68,15 +71,20 @@ void read_resources(std::string_view list, const Origin& origin, Record& record)
   record.accelerators = plain.value_or(typed);
 }
 
-Record record_of(const SacctRows& rows, const Columns& columns) {
-  const std::optional<double> submit = slurm_time(rows.cell(columns.submit));
+Record record_of(const SacctRows& rows, const Columns& columns, data::Dates& dates) {
+  const auto time = [&](Column column) -> std::optional<double> {
+    const std::string_view cell = rows.cell(column);
+    if (!data::leading_day(cell)) return slurm_epoch_seconds(cell);
+    return static_cast<double>(dates.seconds_of(cell, rows.name(*column), rows.origin()));
+  };
+  const std::optional<double> submit = time(columns.submit);
   if (!submit) throw InputError(rows.origin(), "the job has no Submit time", "correct it, or remove the row");
   // Times are local, so the end less the start is an hour off where the clocks change.
   Record record{.id = rows.cell(columns.id),
                 .submit = *submit,
-                .eligible = slurm_time(rows.cell(columns.eligible)),
-                .start = slurm_time(rows.cell(columns.start)),
-                .end = slurm_time(rows.cell(columns.end)),
+                .eligible = time(columns.eligible),
+                .start = time(columns.start),
+                .end = time(columns.end),
                 .elapsed = columns.elapsed_raw ? slurm_count(rows.cell(columns.elapsed_raw))
                                                : slurm_duration(rows.cell(columns.elapsed)),
                 .limit = slurm_duration(rows.cell(columns.limit)),
@@ -87,33 +95,31 @@ Record record_of(const SacctRows& rows, const Columns& columns) {
   read_resources(allocated.empty() ? rows.cell(columns.requested) : allocated, rows.origin(), record);
 
   // A job that is cancelled in the queue gets that moment as its start and its end.
-  const std::string_view state = rows.cell(columns.state);
+  const std::string state = data::lower_case(rows.cell(columns.state));
   const bool took_no_time = record.elapsed ? record.elapsed == 0 : record.start == record.end;
-  const bool got_nothing = columns.allocated ? allocated.empty() : state.starts_with("CANCELLED");
-  record.never_started = (!record.start && (columns.start || !record.elapsed)) || state == "PENDING" ||
+  const bool got_nothing = columns.allocated ? allocated.empty() : state.starts_with("cancelled");
+  record.never_started = (!record.start && (columns.start || !record.elapsed)) || state == "pending" ||
                          (took_no_time && got_nothing);
-  record.still_running = state == "RUNNING" || (columns.end && !record.end);
+  record.still_running = state == "running" || (columns.end && !record.end);
   return record;
 }
 
 }  // namespace
 
-bool is_sacct_text(std::string_view text) {
-  return SacctRows::find(text.substr(0, bytes_searched), {}).has_value();
-}
+bool is_sacct_text(std::string_view text) { return SacctRows::find(text, {}).has_value(); }
 
 JobLog parse_sacct_text(std::string_view text, const Origin& origin) {
   SacctRows rows = *SacctRows::find(text, origin);
   const Columns columns(rows);
   columns.check(rows.origin());
-  LogBuilder builder(origin);
+  LogBuilder builder(text, origin);
   double steps = 0;
   while (rows.next()) {
     // A step, such as 123.batch, repeats its job's GPUs.
-    if (rows.cell(columns.id).find('.') != std::string_view::npos)
+    if (data::holds(rows.cell(columns.id), "."))
       ++steps;
     else
-      builder.add_once(record_of(rows, columns), rows.origin().line);
+      builder.add_once(record_of(rows, columns, builder.dates()), rows.origin().line);
   }
   if (builder.empty() && steps > 0)
     throw InputError(origin,

@@ -9,7 +9,8 @@
 #include <protozero/pbf_reader.hpp>
 #include <utility>
 
-#include "byte_source.hpp"
+#include "../byte_source.hpp"
+#include "../input_limits.hpp"
 
 namespace roofcast::formats::replay {
 namespace {
@@ -18,7 +19,6 @@ using protozero::pbf_reader;
 using Wire = protozero::pbf_wire_type;
 
 constexpr std::size_t read_bytes = std::size_t{1} << 18U;
-constexpr std::uint64_t longest_record = std::uint64_t{256} << 20U;
 constexpr std::size_t longest_varint = 10;
 
 enum NodeField : std::uint8_t {
@@ -193,7 +193,7 @@ ChakraFile read_chakra_file(const std::filesystem::path& path) {
       const char* next = buffer.data() + at;
       const std::uint64_t length = protozero::decode_varint(&next, buffer.data() + buffer.size());
       at = static_cast<std::size_t>(next - buffer.data());
-      if (length > longest_record || !holds(length))
+      if (length > limits::record_bytes || !holds(length))
         throw InputError(file.origin, fmt::format("the file ends inside record {}", record),
                          "it was cut short or damaged; copy it again");
       const std::string_view bytes = std::string_view(buffer).substr(at, length);

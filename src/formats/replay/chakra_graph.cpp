@@ -8,12 +8,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "../input_limits.hpp"
 #include "operator_shapes.hpp"
 
 namespace roofcast::formats::replay {
 namespace {
 
-constexpr double most_ranks_in_group = 1 << 24;
 constexpr double largest_message = 1e18;
 
 // By `comm_type`: the collective that is modelled with the same traffic.
@@ -101,6 +101,7 @@ class Converter {
       op.kind = OpKind::launch;
     } else {
       op.kind = OpKind::kernel;
+      check_streams(streams_.size(), file_.origin);
       op.stream = streams_.try_emplace(node.stream.value_or(0), streams_.size()).first->second;
       if (node.type != NodeType::compute) activity.kernel_class = KernelClass::memory;
       if (node.flops > 0 || node.tensor_size > 0)
@@ -131,7 +132,7 @@ class Converter {
     return node.type == NodeType::send ? OpKind::send : OpKind::receive;
   }
 
-  void describe_collective(const ChakraNode& node, Participation& part) const {
+  void describe_collective(const ChakraNode& node, Participation& part) {
     const double code = node.comm_type.value_or(0);
     if (code < 0 || code >= collectives.size())
       fail(node, fmt::format("has the unknown comm_type {}", code), "the known ones are 0 to 9");
@@ -142,6 +143,7 @@ class Converter {
     part.channel = node.group;
     const auto group = groups_.find(node.group);
     if (group == groups_.end()) return;
+    trace_.count_members(group->second.size(), file_.origin);
     part.ranks = group->second;
     if (!part.ranks.empty() && !std::ranges::binary_search(part.ranks, trace_.recording.rank))
       fail(node, fmt::format("is in the group '{}', which rank {} is not", node.group, trace_.recording.rank),
@@ -152,7 +154,7 @@ class Converter {
     const bool sends = node.type == NodeType::send;
     const std::optional<double> peer = sends ? node.destination : node.source;
     const int rank = trace_.recording.rank;
-    if (!peer || peer < 0 || peer > most_ranks_in_group || peer == rank)
+    if (!peer || peer < 0 || peer > limits::ranks || peer == rank)
       fail(node, fmt::format("names no other rank in {}", sends ? "comm_dst" : "comm_src"),
            "convert the trace again with its peers");
     part.ranks =
@@ -174,8 +176,8 @@ void add_process_groups(const ChakraFile& file, ProcessGroups& groups) {
   constexpr auto none = std::string_view::npos;
   constexpr std::string_view name_key = "pg_name";
   for (const ChakraNode& node : file.nodes) {
-    const std::string_view text = node.inputs;
-    for (std::size_t at = text.find(name_key); at != none; at = text.find(name_key, at + 1)) {
+    std::string_view text = node.inputs;
+    for (std::size_t at = text.find(name_key); at != none; at = text.find(name_key)) {
       const std::size_t start = text.find_first_not_of("\"'\\: ", at + name_key.size());
       const std::size_t opening = text.rfind('{', at);
       if (start == none || opening == none) break;
@@ -183,11 +185,12 @@ void add_process_groups(const ChakraFile& file, ProcessGroups& groups) {
       const std::size_t list = entry.find('[', entry.find("ranks"));
       std::vector<int> ranks =
           list == none ? std::vector<int>() : numbers_in(entry.substr(list, entry.find(']', list) - list));
-      std::erase_if(ranks, [](int rank) { return rank < 0 || rank > most_ranks_in_group; });
+      std::erase_if(ranks, [](int rank) { return rank < 0 || rank > limits::ranks; });
       std::ranges::sort(ranks);
       ranks.erase(std::ranges::unique(ranks).begin(), ranks.end());
       groups.try_emplace(std::string(text.substr(start, text.find_first_of("\"'\\,}", start) - start)),
                          std::move(ranks));
+      text.remove_prefix(opening + entry.size());
     }
   }
 }

@@ -1,18 +1,22 @@
 #include "event_stream.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <climits>
 #include <string_view>
+#include <utility>
 
-#include "byte_source.hpp"
+#include "../byte_source.hpp"
+#include "../input_limits.hpp"
+#include "json_mending.hpp"
 #include "roofcast/formats/text_file.hpp"
 
 namespace roofcast::formats::replay {
 namespace {
 
 constexpr std::size_t piece_bytes = std::size_t{1} << 18U;
-constexpr std::size_t longest_value = std::size_t{256} << 20U;
 constexpr std::string_view blanks = " \t\r\n";
 constexpr auto none = std::string_view::npos;
 
@@ -21,16 +25,6 @@ constexpr std::array<bool, 256> structural = [] {
   for (const char c : std::string_view("\"{}[]")) table[static_cast<unsigned char>(c)] = true;
   return table;
 }();
-
-// Of the string whose text goes on at `from`.
-std::size_t closing_quote(std::string_view text, std::size_t from) {
-  for (std::size_t at = text.find('"', from); at != none; at = text.find('"', at + 1)) {
-    std::size_t escapes = 0;
-    while (escapes < at && text[at - 1 - escapes] == '\\') ++escapes;
-    if (escapes % 2 == 0) return at;
-  }
-  return none;
-}
 
 std::string_view without_end(std::string_view text, std::string_view letters) {
   return text.substr(0, text.find_last_not_of(letters) + 1);
@@ -53,8 +47,11 @@ class Splitter {
         close();
     }
     if (events_end_ > 0) hand_over();
-    if (buffer_.size() > longest_value)
-      throw InputError(origin_, "a value of more than 256 MiB starts here", "the file is damaged");
+    if (buffer_.size() > limits::record_bytes)
+      throw InputError(
+          origin_,
+          fmt::format("a value of more than {} MiB starts here", limits::record_bytes / limits::mebibyte),
+          "the file is damaged");
   }
 
   std::string finish() {
@@ -90,7 +87,7 @@ class Splitter {
   }
 
   void open(char bracket) {
-    ++depth_;
+    if (std::cmp_greater(++depth_, limits::nesting)) limits::refuse_nesting(origin_);
     if (bracket != '[' || found_events_ || depth_ > 2) return;
     const std::string_view before = std::string_view(buffer_).substr(0, at_ - 1);
     if (depth_ == 2 && !without_end(before, " \t\r\n:").ends_with("\"traceEvents\"")) return;
@@ -147,18 +144,6 @@ class Splitter {
   bool found_events_ = false;
 };
 
-void mend_string(std::string& text, std::size_t from, std::size_t to) {
-  for (std::size_t at = from; at < to; ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (byte < ' ' || byte > '~') text[at] = '?';
-    if (byte != '\\') continue;
-    if (text[at + 1] == '"' || text[at + 1] == '\\')
-      ++at;
-    else
-      text[at] = '/';
-  }
-}
-
 }  // namespace
 
 std::string stream_events(const std::filesystem::path& path, const EventBatch& visit) {
@@ -176,20 +161,6 @@ std::string stream_events(const std::filesystem::path& path, const EventBatch& v
   splitter.scan();
   while (source.append_to(buffer, piece_bytes)) splitter.scan();
   return std::string(without_end(splitter.finish(), "\x1a"));
-}
-
-void mend_json(std::string& text) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '"') {
-      const std::size_t end = std::min(closing_quote(text, at + 1), text.size());
-      mend_string(text, at + 1, end);
-      at = end;
-      continue;
-    }
-    for (const std::string_view word : {"inf", "nan", "NaN", "Infinity"})
-      if (std::string_view(text).substr(at).starts_with(word))
-        text.replace(at, word.size(), word.size(), ' ')[at] = '0';
-  }
 }
 
 }  // namespace roofcast::formats::replay

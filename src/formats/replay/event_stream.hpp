@@ -15,8 +15,4 @@ using EventBatch = std::function<void(std::string& events, const Origin& origin)
 // Returns the rest of the document, with its list of events emptied. Only its nesting is checked.
 std::string stream_events(const std::filesystem::path& path, const EventBatch& visit);
 
-// Mends in place what the profiler is known to write and JSON forbids: inf and nan, and in strings control
-// characters, stray backslashes and bytes of other encodings.
-void mend_json(std::string& text);
-
 }  // namespace roofcast::formats::replay

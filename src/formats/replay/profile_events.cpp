@@ -8,7 +8,11 @@
 #include <map>
 #include <set>
 
+#include "../data/words.hpp"
+#include "../input_limits.hpp"
 #include "event_stream.hpp"
+#include "json_mending.hpp"
+#include "rank_trace.hpp"
 #include "roofcast/formats/text_file.hpp"
 #include "roofcast/units/text.hpp"
 
@@ -17,8 +21,6 @@ namespace {
 
 using Json = simdjson::simdjson_result<simdjson::dom::element>;
 
-constexpr std::size_t most_streams = 60000;
-constexpr double most_ranks = 1 << 24;
 constexpr double latest_time = 1e17;
 
 std::string_view text_of(const Json& value) {
@@ -34,7 +36,7 @@ std::optional<double> number_of(const Json& value) {
 
 std::optional<int> rank_of(const Json& value) {
   const auto number = number_of(value);
-  return number >= 0 && number <= most_ranks ? std::optional(static_cast<int>(*number)) : std::nullopt;
+  return number >= 0 && number <= limits::ranks ? std::optional(static_cast<int>(*number)) : std::nullopt;
 }
 
 std::int64_t id_of(const Json& value) {
@@ -99,14 +101,14 @@ Message message_in(const Json& args) {
     message.ranks.clear();
     const auto first = rank_of(args["Global rank start"]);
     const auto stride = rank_of(args["Global rank stride"]);
-    if (first && stride > 0 && static_cast<double>(*stride) * message.group_size <= most_ranks)
-      for (int i = 0; i < message.group_size; ++i) message.ranks.push_back(*first + i * *stride);
+    if (first && stride > 0 && static_cast<double>(*stride) * message.group_size <= limits::ranks)
+      message.spacing = {*first, *stride};
   }
   return message;
 }
 
 DeviceDetail copy_named(std::string_view name) {
-  const auto has = [&](std::string_view word) { return name.find(word) != std::string_view::npos; };
+  const auto has = [&](std::string_view word) { return data::holds(name, word); };
   DeviceDetail detail{
       .is_copy = true,
       .activity = {
@@ -145,11 +147,12 @@ Event event_of(simdjson::dom::object object) {
 
 enum class Category : std::uint8_t { other, span, call, kernel, copy, sync, python };
 
-Category category_of(std::string_view name) {
-  if (name == "cpu_op" || name == "user_annotation" || name == "Operator") return Category::span;
-  if (name == "cuda_runtime" || name == "cuda_driver" || name == "Runtime") return Category::call;
-  if (name == "kernel" || name == "Kernel") return Category::kernel;
-  if (name == "gpu_memcpy" || name == "gpu_memset" || name == "Memcpy" || name == "Memset")
+Category category_of(std::string_view written) {
+  const std::string name = data::lower_case(data::trim(written));
+  if (name == "cpu_op" || name == "user_annotation" || name == "operator") return Category::span;
+  if (name == "cuda_runtime" || name == "cuda_driver" || name == "runtime") return Category::call;
+  if (name == "kernel") return Category::kernel;
+  if (name == "gpu_memcpy" || name == "gpu_memset" || name == "memcpy" || name == "memset")
     return Category::copy;
   if (name == "cuda_sync") return Category::sync;
   return name == "python_function" ? Category::python : Category::other;
@@ -203,12 +206,14 @@ class Reader {
       if (parser_.parse(list.data() + start, end + 1 - start).error() == simdjson::SUCCESS) sound = end + 1;
     }
     sound = std::min(list.find_first_not_of(" \t\r\n,", sound), list.size());
-    origin.line += static_cast<int>(std::ranges::count(list.substr(0, sound), '\n'));
+    origin.line += data::line_ends_in(list.substr(0, sound));
     return origin;
   }
 
   void add(const Event& event) {
-    const Category category = event.phase == "X" ? category_of(event.category) : Category::other;
+    const Category category = event.phase == "X" || event.phase == "x"
+                                  ? categories_.get(event.category, category_of)
+                                  : Category::other;
     if (category == Category::other) return;
     if (category == Category::python) {
       events_.has_stacks = true;
@@ -252,17 +257,20 @@ class Reader {
     return device >= 0 ? device : id_of(event.pid);
   }
 
-  std::optional<std::uint32_t> named_stream(const Event& event, std::string_view key) {
-    const std::int64_t stream = id_of(event.args[key]);
-    if (stream < 0 || stream == std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+  std::uint32_t stream_index(const Event& event, std::int64_t stream) {
+    check_streams(streams_.size(), events_.origin);
     return index_in(streams_, {device_of(event), stream});
   }
 
+  std::optional<std::uint32_t> named_stream(const Event& event, std::string_view key) {
+    const std::int64_t stream = id_of(event.args[key]);
+    if (stream < 0 || stream == std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+    return stream_index(event, stream);
+  }
+
   std::uint32_t stream_of(const Event& event) {
-    if (streams_.size() > most_streams)
-      throw InputError(events_.origin, "it has more than 60,000 streams", "the file is damaged");
     const auto named = named_stream(event, "stream");
-    return named ? *named : index_in(streams_, {device_of(event), id_of(event.tid)});
+    return named ? *named : stream_index(event, id_of(event.tid));
   }
 
   std::uint32_t index_of(const SpanDetail& detail) {
@@ -362,6 +370,7 @@ class Reader {
   std::map<SpanDetail, std::uint32_t> span_details_;
   std::map<std::pair<std::uint32_t, Message>, std::uint32_t> messages_;
   std::map<std::pair<std::uint32_t, double>, std::uint32_t> sized_copies_;
+  ByName<Category> categories_;
   ByName<CallKind> calls_;
   ByName<std::optional<ElementType>> types_;
   ByName<std::uint32_t> spans_;

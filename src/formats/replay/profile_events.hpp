@@ -15,8 +15,9 @@ struct Message {
   std::optional<double> bytes;
   bool is_shard = false;
   std::string group;
-  std::vector<int> ranks;  // may be empty
-  int group_size = 0;      // 0: not recorded
+  std::vector<int> ranks;                      // may be empty
+  std::optional<std::pair<int, int>> spacing;  // in place of a long list: the first rank, and the stride
+  int group_size = 0;                          // 0: not recorded
   bool sends = false;
   bool receives = false;
   std::optional<int> peer;  // its position in the group

@@ -21,7 +21,10 @@ constexpr double largest_inline_copy = 64 * 1024;
 
 // Empty for the whole world.
 std::vector<int> group_of(const Message& message, int rank, std::optional<int> world_size) {
+  if (!message.sends && !message.receives && message.group_size == world_size) return {};
   std::vector<int> ranks = message.ranks;
+  for (int i = 0; message.spacing && i < message.group_size; ++i)
+    ranks.push_back(message.spacing->first + i * message.spacing->second);
   if (std::ranges::count(ranks, rank) != 1 || std::ranges::min(ranks) < 0) {
     ranks.resize(static_cast<std::size_t>(message.group_size));
     if (!ranks.empty()) std::iota(ranks.begin(), ranks.end(), rank - rank % message.group_size);
@@ -192,6 +195,8 @@ class Builder {
       op = message.op.value_or(kernel.find("SendRecv") != std::string::npos ? CollectiveOp::all_to_all
                                                                             : CollectiveOp::all_reduce);
     const std::string name(op ? name_of(*op) : "send");
+    if (op && message.group_size != events_.world_size)
+      trace_.count_members(std::max<std::size_t>(message.ranks.size(), message.group_size), events_.origin);
     trace_.participations.push_back(
         {.exchange = {.name = name,
                       .op = op,

@@ -24,6 +24,7 @@ void complete(Message& message, const Message& outer) {
   if (message.group_size > 0) return;
   message.group = outer.group;
   message.ranks = outer.ranks;
+  message.spacing = outer.spacing;
   message.group_size = outer.group_size;
 }
 

@@ -21,7 +21,14 @@ struct RankTrace {
   RankRecording recording;
   std::vector<Participation> participations;
   double start = 0;  // of its first operation, which stands for the time before it
+  std::size_t members = 0;
+
+  // Before a group is written out, as a few bytes may stand for a million ranks. Throws beyond the limit.
+  void count_members(std::size_t more, const Origin& origin);
 };
+
+// Throws InputError beyond the limit.
+void check_streams(std::size_t streams, const Origin& origin);
 
 // Fills in the recording's ranks, exchanges and groups. A profile may be cut anywhere, so what does not match
 // in one is left alone; in a Chakra trace it is an InputError.

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "byte_source.hpp"
+#include "../byte_source.hpp"
+#include "../data/words.hpp"
+#include "../input_limits.hpp"
 #include "chakra_graph.hpp"
 #include "profile_graph.hpp"
 #include "roofcast/formats/fields.hpp"
@@ -16,11 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace replay;
+using data::holds;
 
 constexpr std::size_t head_bytes = std::size_t{1} << 20U;
-constexpr int most_ranks_in_name = 1 << 24;
-
-bool holds(std::string_view text, std::string_view word) { return text.find(word) != std::string_view::npos; }
 
 bool is_named_like_chakra(const fs::path& file) {
   return file.native().ends_with(".et") || file.native().ends_with(".et.gz");
@@ -68,7 +68,7 @@ std::optional<int> rank_in_name(const fs::path& file, RecordingFormat format) {
   const std::vector<int> numbers = numbers_in(format == RecordingFormat::profile ? name.substr(word) : name);
   if (numbers.empty()) return std::nullopt;
   const int rank = format == RecordingFormat::profile ? numbers.front() : numbers.back();
-  return rank <= most_ranks_in_name ? std::optional(rank) : std::nullopt;
+  return rank <= limits::ranks ? std::optional(rank) : std::nullopt;
 }
 
 void check_world(const ProfileEvents& events, int rank, const Recording& recording) {
@@ -111,7 +111,7 @@ ProcessGroups read_groups(const fs::path& file) {
   ProcessGroups groups;
   for (const auto& [name, list] : Fields(Field(read_document(file))).all()) {
     std::set<int> ranks;
-    for (const Field& rank : list.items()) ranks.insert(rank.as<int>(between(0, most_ranks_in_name)));
+    for (const Field& rank : list.items()) ranks.insert(rank.as<int>(between(0, limits::ranks)));
     groups[name].assign(ranks.begin(), ranks.end());
   }
   return groups;

@@ -3,21 +3,17 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "../data/words.hpp"
+
 namespace roofcast::formats::replay {
 namespace {
 
 constexpr std::size_t longest_label = 60;
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower)
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  return lower;
-}
+using data::lower_case;
 
 bool has(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(
-      words, [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+  return std::ranges::any_of(words, [&](std::string_view word) { return data::holds(text, word); });
 }
 
 KernelClass class_of(std::string_view name) {

@@ -5,12 +5,15 @@
 
 #include "json_record.hpp"
 #include "readers.hpp"
+#include "roofcast/formats/spelling.hpp"
 
 namespace roofcast::formats::tools {
 namespace {
 
 constexpr auto synchronous_engines =
     std::to_array<std::string_view>({"", "sync", "psync", "vsync", "pvsync", "pvsync2", "mmap"});
+
+constexpr int deepest_queue = 1 << 30;
 
 struct Group {
   StorageTiming timing{.depth = 0};
@@ -59,17 +62,17 @@ void read_fio(std::string_view text, ToolOutput& output) {
   std::map<std::pair<int, std::string>, Group> groups;
   for (const Record& job : jobs) {
     if (const double error = job.number_or("error", 0); error != 0)
-      throw InputError(
-          output.origin,
-          fmt::format("the job {} ended with error {}", data::excerpt(job.text("jobname")), error),
-          "fix that, and run it again");
+      throw InputError(output.origin,
+                       fmt::format("the job {} ended with error {}", in_quotes(job.text("jobname")), error),
+                       "fix that, and run it again");
     const int id = job.whole("groupid", 0);
     for (const std::string side : {"read", "write"}) {
       if (job.number(side + ".io_bytes", 0) == 0) continue;
       Group& group = groups[{id, side}];
       group.timing.name = job.text("jobname");
       group.timing.direct &= option(result, job, "direct") == "1" || option(result, job, "buffered") == "0";
-      group.timing.depth += depth_of(result, job, entries[id] == 1);
+      group.timing.depth =
+          std::min(group.timing.depth + depth_of(result, job, entries[id] == 1), deepest_queue);
       add_side(job, side, group);
     }
   }

@@ -1,27 +1,29 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "../data/words.hpp"
+#include "../input_limits.hpp"
 #include "readers.hpp"
+#include "roofcast/units/text.hpp"
 
 namespace roofcast::formats::tools {
 namespace {
 
-// A copy from a web page has no-break spaces, and may keep an escape code without its escape character.
+// A copy from a web page may keep an escape code without its escape character.
 std::string cleaned(std::string_view line) {
   std::string clean;
   while (!line.empty()) {
     std::size_t taken = 1;
     if (line.starts_with("\x1b[") || line.starts_with("[4m") || line.starts_with("[0m")) {
       taken = std::min(line.find_first_not_of("\x1b[0123456789;?"), line.size() - 1) + 1;
-    } else if (line.starts_with("\xc2\xa0")) {
-      taken = 2;
-      clean += ' ';
     } else {
-      clean += line.front() == '\t' ? ' ' : line.front();
+      clean += line.front();
     }
     line.remove_prefix(taken);
   }
-  return clean;
+  return data::with_plain_spaces(clean);
 }
 
 std::vector<std::string> words_of(std::string_view line) {
@@ -44,10 +46,17 @@ std::optional<double> Line::number_after(std::string_view word) const {
 }
 
 std::vector<Line> lines_of(std::string_view text, const Origin& file) {
+  if (std::cmp_greater(data::line_ends_in(text), limits::tool_lines))
+    throw InputError(file, "it has more than " + counted(limits::tool_lines, "line"),
+                     "leave out the debug lines");
   std::vector<Line> lines;
   for (int number = 1; !text.empty(); ++number) {
-    const std::string_view raw = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(raw.size() + 1, text.size()));
+    const std::string_view raw = data::take_line(text);
+    if (raw.size() > limits::tool_line_bytes)
+      throw InputError(
+          {file.file, number},
+          fmt::format("this line is longer than {} MiB", limits::tool_line_bytes / limits::mebibyte),
+          "give the output as it was printed");
     Line line{.text = cleaned(raw), .origin = {file.file, number}};
     line.words = words_of(line.text);
     if (!line.words.empty()) lines.push_back(std::move(line));
@@ -59,10 +68,6 @@ std::optional<int> to_index(std::string_view text) {
   if (text.empty() || text.size() > 9 || text.find_first_not_of("0123456789") != std::string_view::npos)
     return std::nullopt;
   return std::stoi(std::string(text));
-}
-
-void add_once(std::vector<std::string>& sentences, const std::string& sentence) {
-  if (std::ranges::find(sentences, sentence) == sentences.end()) sentences.push_back(sentence);
 }
 
 }  // namespace roofcast::formats::tools

@@ -6,13 +6,13 @@
 #include <cmath>
 #include <set>
 
+#include "../input_limits.hpp"
 #include "nccl_run.hpp"
 
 namespace roofcast::formats::tools {
 namespace {
 
 constexpr double rounding = 0.0051;  // of a printed rate
-constexpr int most_ranks = 1 << 20;
 constexpr int usual_node = 8;
 
 const NcclRow& fastest_row(const NcclRun& run) {
@@ -48,10 +48,20 @@ std::string program_by_marks(const NcclRun& run, int ranks, ToolOutput& output) 
 
 // 0 where the rounded rates allow several counts, and not just one that fills whole nodes.
 int ranks_of_all_reduce(const NcclRow& row) {
+  // The factor rises with the ranks, so those that fit are one run of counts.
+  const auto factor = [](int ranks) { return bus_factor(CollectiveOp::all_reduce, ranks); };
+  const auto is_too_few = [&](int ranks) {
+    return !has_factor(row, factor(ranks)) && factor(ranks) * row.algorithm_rate < row.bus_rate;
+  };
+  int next = 1;
+  for (int step = limits::ranks; step > 0; step /= 2)
+    if (is_too_few(next + step - 1)) next += step;
   std::vector<int> counts;
-  for (int ranks = 1; ranks <= most_ranks; ++ranks)
-    if (has_factor(row, bus_factor(CollectiveOp::all_reduce, ranks))) counts.push_back(ranks);
-  if (counts.size() > 1) std::erase_if(counts, [](int ranks) { return ranks % usual_node != 0; });
+  for (;
+       next <= limits::ranks && counts.size() < 2 * std::size_t{usual_node} && has_factor(row, factor(next));
+       ++next)
+    counts.push_back(next);
+  if (counts.size() > 1) std::erase_if(counts, [](int count) { return count % usual_node != 0; });
   return counts.size() == 1 ? counts.front() : 0;
 }
 
@@ -59,7 +69,7 @@ int ranks_by_marks(const NcclRun& run, std::optional<CollectiveOp> op) {
   const NcclRow& row = fastest_row(run);
   if (op == CollectiveOp::all_reduce) return ranks_of_all_reduce(row);
   const double parts = std::round(row.size / row.element_bytes);
-  return parts > 1 && parts <= most_ranks ? static_cast<int>(parts) : 0;
+  return parts > 1 && parts <= limits::ranks ? static_cast<int>(parts) : 0;
 }
 
 }  // namespace

@@ -9,11 +9,14 @@
 
 #include "../data/words.hpp"
 #include "nccl_run.hpp"
+#include "roofcast/formats/spelling.hpp"
 
 namespace roofcast::formats::tools {
 namespace {
 
 constexpr std::string_view copy_whole = "check that the run finished and that its log was copied whole";
+
+constexpr double largest_size = 1e18;
 
 struct ElementType {
   std::string_view name;
@@ -128,10 +131,7 @@ class NcclLog {
                        "lines are missing, or those of two runs are mixed");
     run_.hosts.push_back(host.front());
     const std::string name = fmt::format("{}", fmt::join(device.subspan(2), " "));
-    const auto on_host = static_cast<std::size_t>(std::ranges::count(run_.hosts, host.front()));
-    std::vector<Device>& devices = output_->devices;
-    if (on_host > devices.size() || std::ranges::find(devices, name, &Device::name) == devices.end())
-      devices.push_back({name});
+    add_device(ranks_on_[host.front()]++, name, line.origin, output_->devices);
   }
 
   void start_table(const Line& line) {
@@ -186,7 +186,7 @@ class NcclLog {
     const auto number = [&](std::size_t cell) {
       const auto value = data::to_number(cells[cell]);
       if (!value || *value < 0)
-        throw InputError(line.origin, data::excerpt(cells[cell]) + " is not a time or a rate",
+        throw InputError(line.origin, in_quotes(cells[cell]) + " is not a time or a rate",
                          "give the log as nccl-tests printed it");
       return *value;
     };
@@ -199,8 +199,8 @@ class NcclLog {
       if (to_index(cells[check]).value_or(0) > 0) fail_wrong_results(line);
     if (row.size == 0) return;
     const double rate = row.size / row.time_us / 1e3;
-    if (row.size < 0 || row.element_bytes <= 0 || !std::isfinite(rate) ||
-        std::abs(rate - row.algorithm_rate) > 0.01 + 0.02 * rate)
+    if (row.size < 1 || row.size > largest_size || row.time_us > largest_size || row.element_bytes <= 0 ||
+        !std::isfinite(rate) || std::abs(rate - row.algorithm_rate) > 0.01 + 0.02 * rate)
       throw InputError(line.origin,
                        fmt::format("{:.0f} bytes in {} us is not the {} GB/s that this row states", row.size,
                                    row.time_us, row.algorithm_rate),
@@ -235,6 +235,7 @@ class NcclLog {
     else if (!run_.rows.empty())
       runs_.push_back(std::move(run_));
     run_ = {};
+    ranks_on_.clear();
     started_ = header_ = std::nullopt;
     last_size_.reset();
     cells_ = 0;
@@ -248,6 +249,7 @@ class NcclLog {
 
   // Of the run being read.
   NcclRun run_;
+  std::map<std::string, std::size_t> ranks_on_;  // each host
   std::optional<Origin> started_;
   std::optional<Origin> header_;
   bool has_root_column_ = false;

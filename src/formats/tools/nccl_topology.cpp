@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <cstdlib>
 
+#include "../data/words.hpp"
+#include "../input_limits.hpp"
 #include "nvlinks.hpp"
 #include "readers.hpp"
 #include "roofcast/units/text.hpp"
@@ -19,7 +22,7 @@ constexpr auto transfer_rates =
     std::to_array({2.5, 5.0, 8.0, 16.0, 32.0, 64.0, 128.0});  // GT/s, by generation
 constexpr std::string_view nvswitch_class = "0x0680";
 constexpr unsigned nvidia = 0x10de;
-constexpr std::size_t most_gpus = 256;
+constexpr int most_links = 1000;
 
 std::string_view text_of(const XMLElement& element, const char* attribute) {
   const char* text = element.Attribute(attribute);
@@ -105,7 +108,7 @@ void describe_links(const std::vector<Gpu>& gpus, ToolOutput& output) {
     if (gpu == nullptr) continue;
     listed = true;
     for (const XMLElement* link : children(*gpu, "nvlink")) {
-      const int count = std::clamp(link->IntAttribute("count"), 0, 1000);
+      const int count = std::clamp(link->IntAttribute("count"), 0, most_links);
       const auto target = std::ranges::find(gpus, text_of(*link, "target"),
                                             [](const Gpu& other) { return text_of(*other.pci, "busid"); });
       auto to = static_cast<std::size_t>(target - gpus.begin());
@@ -115,7 +118,7 @@ void describe_links(const std::vector<Gpu>& gpus, ToolOutput& output) {
                  "Each GPU's NVLinks name the GPU itself, and are taken for a bridge to its neighbour.");
       }
       if (text_of(*link, "tclass").starts_with(nvswitch_class))
-        to_switches[from] += count;
+        to_switches[from] = std::min(to_switches[from] + count, most_links);
       else if (to < gpus.size())
         links[from][to] = links[to][from] = count;
     }
@@ -157,14 +160,32 @@ void describe_gpus(const std::vector<Gpu>& gpus, ToolOutput& output) {
   describe_links(gpus, output);
 }
 
+// TinyXML-2 compares each attribute with those before it, and calls deep nesting damage.
+void check_elements(std::string_view text, const Origin& origin) {
+  std::size_t depth = 0;
+  std::size_t attributes = 0;
+  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+    const std::string_view pair = text.substr(at, 2);
+    if (text[at] == '<' && std::isalpha(static_cast<unsigned char>(pair[1])) != 0) {
+      attributes = 0;
+      if (++depth > limits::nesting) limits::refuse_nesting(origin);
+    }
+    if ((pair == "</" || pair == "/>") && depth > 0) --depth;
+    if (text[at] == '=' && pair != "==" && ++attributes > limits::xml_attributes)
+      throw InputError(origin, fmt::format("an element has more than {} attributes", limits::xml_attributes),
+                       "give the file as NCCL wrote it");
+  }
+}
+
 }  // namespace
 
 void read_nccl_topology(std::string_view text, ToolOutput& output) {
   output.tools.emplace_back("NCCL topology");
   // A title or a code fence may stand around it.
   const std::size_t start = text.find('<');
-  const auto lines_before = static_cast<int>(std::ranges::count(text.substr(0, start), '\n'));
+  const auto lines_before = data::line_ends_in(text.substr(0, start));
   text = text.substr(start, text.rfind('>') + 1 - start);
+  check_elements(text, output.origin);
   tinyxml2::XMLDocument document;
   if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS)
     throw InputError({output.origin.file, lines_before + document.ErrorLineNum()},
@@ -186,9 +207,7 @@ void read_nccl_topology(std::string_view text, ToolOutput& output) {
     add_ports(*cpu, found);
     for (const XMLElement* pci : children(*cpu, "pci")) walk(*pci, {}, found);
   }
-  if (found.gpus.size() > most_gpus)
-    throw InputError(output.origin, fmt::format("it lists {} GPUs", found.gpus.size()),
-                     "give the file of one node");
+  check_devices(found.gpus.size(), output.origin);
   if (cpus > 0) node.cpus = cpus;
   if (found.nics > 0) node.nics = found.nics;
   if (found.network_bandwidth > Bandwidth()) node.network_bandwidth = found.network_bandwidth;

@@ -7,6 +7,7 @@
 
 #include "../data/words.hpp"
 #include "readers.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::formats::tools {
@@ -74,8 +75,7 @@ void read_matrix_line(const Line& line, Test& test) {
     if (word == "N/A") continue;
     const auto rate = data::to_number(word);
     if (!rate || *rate < 0)
-      throw InputError(line.origin, data::excerpt(word) + " is not a rate",
-                       "give the output as it was printed");
+      throw InputError(line.origin, in_quotes(word) + " is not a rate", "give the output as it was printed");
     test.cells.push_back({*row, static_cast<int>(column), *rate, line.origin});
   }
 }
@@ -118,9 +118,7 @@ void read_device(const Line& line, std::vector<Device>& devices) {
   const auto index = to_index(std::string_view(words.front()).substr(0, words.front().size() - 1));
   if (words.back().starts_with('(')) words = words.first(words.size() - 1);
   const std::string name = fmt::format("{}", fmt::join(words.subspan(1), " "));
-  if (index && (static_cast<std::size_t>(*index) >= devices.size() ||
-                std::ranges::find(devices, name, &Device::name) == devices.end()))
-    devices.push_back({name});
+  if (index) add_device(static_cast<std::size_t>(*index), name, line.origin, devices);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "json_record.hpp"
 #include "readers.hpp"
+#include "roofcast/formats/spelling.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::formats::tools {
@@ -15,7 +16,7 @@ constexpr double shortest_time = 1e-10;
 Device read_device(const Record& record, bool is_cpu) {
   return {.name = record.text("name"),
           .is_cpu = is_cpu,
-          .is_slice = record.text("slice") == "true",
+          .is_slice = record.word("slice") == "true",
           .processors = record.whole("processors", 1),
           .memory = Bytes(record.number("memory_bytes", 1))};
 }
@@ -35,11 +36,11 @@ AttentionTask read_kv_read(const Record& record) {
 
 // Returns false for a kind that a later probe added.
 bool read_operation(const Record& record, Timing& timing) {
-  const std::string kind = record.text("kind");
+  const std::string kind = record.word("kind");
   const auto size = [&] { return Bytes(record.number("bytes", 1)); };
   if (kind == "memory") {
     timing.operation = MemoryStream{size()};
-    timing.series = "memory " + record.text("operation");
+    timing.series = "memory " + record.word("operation");
   } else if (kind == "gemm") {
     const auto type = record.choice<NumberType>("dtype");
     timing.operation = GemmTask{record.whole("m", 1), record.whole("n", 1), record.whole("k", 1), type};
@@ -49,7 +50,7 @@ bool read_operation(const Record& record, Timing& timing) {
     timing.series = "KV read";
   } else if (kind == "launch") {
     timing.operation = KernelLaunch{record.is("mode", "graph", "plain")};
-    timing.series = record.text("mode") + " launch";
+    timing.series = record.word("mode") + " launch";
   } else if (kind == "host_copy") {
     const CopyTask copy{size(), record.is("direction", "to_device", "to_host"),
                         record.is("memory", "pinned", "pageable")};
@@ -86,9 +87,9 @@ StorageTiming read_storage(const Record& record) {
   const double time = record.number("median_s", shortest_time);
   const double operations = record.number("operations", 1);
   const int depth = record.whole("queue_depth", 1);
-  return {.name = record.text("pattern") + " " + record.text("operation"),
+  return {.name = record.word("pattern") + " " + record.word("operation"),
           .write = record.is("operation", "write", "read"),
-          .direct = record.text("direct") == "true",
+          .direct = record.word("direct") == "true",
           .block = Bytes(record.number("block_bytes", 1)),
           .depth = depth,
           .bandwidth = Bandwidth(record.number("bytes", 1) / time),
@@ -98,7 +99,7 @@ StorageTiming read_storage(const Record& record) {
 }
 
 void read_stalls(const Record& record, const std::string& place, ToolOutput& output) {
-  const std::string verdict = record.text("verdict");
+  const std::string verdict = record.word("verdict");
   if (verdict == "quiet") return;
   output.faults.push_back(fmt::format(
       "{} stood still for {} of the time, for up to {}, {}.", place,
@@ -113,13 +114,13 @@ void read_restrictions(const Record& device, ToolOutput& output) {
   if (const Power limit(device.number_or("power_limit_w", usual.value)); limit < usual)
     output.faults.push_back(fmt::format("GPU {} is limited to {}, not its default {}.", output.devices.size(),
                                         to_string(limit), to_string(usual)));
-  if (device.text("vgpu") == "true")
+  if (device.word("vgpu") == "true")
     output.faults.push_back(
         fmt::format("GPU {} is a vGPU, so other tenants may share the card.", output.devices.size()));
 }
 
 void read_measurement(const Record& record, ToolOutput& output) {
-  const std::string kind = record.text("kind");
+  const std::string kind = record.word("kind");
   const auto device = static_cast<std::size_t>(record.number_or("device", 0, 1e6));
   if (device >= output.devices.size()) record.fail("its device is not in the list");
   Timing timing{.place = output.devices[device].is_cpu ? "The CPU" : fmt::format("GPU {}", device),
@@ -138,7 +139,7 @@ void read_measurement(const Record& record, ToolOutput& output) {
     timing.spread = (slow - fast) / time;
     output.timings.push_back(std::move(timing));
   } else {
-    add_once(output.notes, fmt::format("Measurements of the kind {} are passed over.", data::excerpt(kind)));
+    add_once(output.notes, fmt::format("Measurements of the kind {} are passed over.", in_quotes(kind)));
   }
 }
 
@@ -152,11 +153,12 @@ void read_probe_report(std::string_view text, ToolOutput& output) {
   const bool is_host = report.is("probe", "host", "cuda");
   output.tools.emplace_back(is_host ? "roofcast-host-probe" : "roofcast-probe");
   for (const Record& device : report.list("devices")) {
+    check_devices(output.devices.size() + 1, output.origin);
     read_restrictions(device, output);
     output.devices.push_back(read_device(device, is_host));
   }
   for (const Record& measurement : report.list("measurements")) read_measurement(measurement, output);
-  if (report.text("complete") != "true")
+  if (report.word("complete") != "true")
     output.notes.emplace_back("The probe was interrupted; what it had measured by then is used.");
   for (const Record& failure : report.list("failed"))
     output.faults.push_back(

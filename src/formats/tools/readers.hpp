@@ -28,6 +28,11 @@ std::optional<int> to_index(std::string_view text);
 
 void add_once(std::vector<std::string>& sentences, const std::string& sentence);
 
+// The device of that index in its node, unless an earlier node has listed it.
+void add_device(std::size_t index, const std::string& name, const Origin& origin,
+                std::vector<Device>& devices);
+void check_devices(std::size_t count, const Origin& origin);
+
 // "all_reduce, 16 ranks"
 std::string series_of(const Exchange& exchange);
 std::string series_of(const CopyTask& copy);

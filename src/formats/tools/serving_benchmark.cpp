@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../data/words.hpp"
 #include "json_record.hpp"
 #include "roofcast/formats/text_file.hpp"
 
@@ -46,9 +47,7 @@ void check_all_answered(const tools::Record& result) {
 
 std::optional<ServingBenchmark> parse_serving_benchmark(std::string_view text,
                                                         const std::filesystem::path& file) {
-  const auto has_key = [&](std::string_view key) {
-    return text.find(fmt::format("\"{}\"", key)) != std::string_view::npos;
-  };
+  const auto has_key = [&](std::string_view key) { return data::has_key(text, key); };
   if (!has_key("total_output_tokens") && !(has_key("num_prompts") && has_key("model_id")))
     return std::nullopt;
   const Origin origin = origin_of(file);

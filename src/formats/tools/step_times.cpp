@@ -46,8 +46,7 @@ StepTimes read_megatron_log(std::string_view text, const Origin& file) {
   std::vector<double> seconds;
   std::optional<double> batch;
   for (Origin origin{file.file, 1}; !text.empty(); ++origin.line) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const std::string_view line = data::take_line(text);
     if (line.find(megatron_time) == std::string_view::npos) continue;
     const std::optional<double> own = number_after(megatron_batch, line);
     if (std::exchange(batch, own) != own) seconds.clear();

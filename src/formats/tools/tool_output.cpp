@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "../data/words.hpp"
+#include "../input_limits.hpp"
 #include "readers.hpp"
 
 namespace roofcast::formats {
@@ -22,12 +24,28 @@ double bus_factor(std::optional<CollectiveOp> op, int ranks) {
   return (op == CollectiveOp::all_reduce ? 2.0 : 1.0) * (ranks - 1) / ranks;
 }
 
+void add_once(std::vector<std::string>& sentences, const std::string& sentence) {
+  constexpr std::size_t most_that_anyone_reads = 100;
+  if (sentences.size() < most_that_anyone_reads && std::ranges::find(sentences, sentence) == sentences.end())
+    sentences.push_back(sentence);
+}
+
+void add_device(std::size_t index, const std::string& name, const Origin& origin,
+                std::vector<Device>& devices) {
+  if (index < devices.size() && std::ranges::find(devices, name, &Device::name) != devices.end()) return;
+  check_devices(devices.size() + 1, origin);
+  devices.push_back({name});
+}
+
+void check_devices(std::size_t count, const Origin& origin) {
+  if (count > limits::node_devices)
+    throw InputError(origin, fmt::format("it lists more than {} GPUs in one node", limits::node_devices),
+                     "give the output as it was written, for one node");
+}
+
 }  // namespace tools
 
 namespace {
-
-// No benchmark prints this much, and a log of requests that does need not be searched.
-constexpr std::size_t largest_output = std::size_t{256} << 20U;
 
 struct AmountOf {
   Amount operator()(const MemoryStream& stream) const { return {RateUnit::bytes, stream.traffic.value}; }
@@ -49,10 +67,10 @@ struct AmountOf {
 Amount amount_of(const Operation& operation) { return std::visit(AmountOf{}, operation); }
 
 std::optional<ToolOutput> parse_tool_output(std::string_view text, const Origin& origin) {
-  if (text.size() > largest_output) return std::nullopt;
-  const auto holds = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
-  // Inside a JSON string the quotes would be escaped, so a log that only mentions a tool does not match.
-  const auto has_key = [&](std::string_view key) { return holds(fmt::format("\"{}\"", key)); };
+  // No benchmark prints this much, and a log of requests that does need not be searched.
+  if (text.size() > limits::tool_bytes) return std::nullopt;
+  const auto holds = [&](std::string_view part) { return data::holds(text, part); };
+  const auto has_key = [&](std::string_view key) { return data::has_key(text, key); };
   ToolOutput output{.origin = origin};
   if (has_key("roofcast-probe")) {
     tools::read_probe_report(text, output);

@@ -2,17 +2,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bitset>
 #include <set>
 
 #include "../data/words.hpp"
 #include "nvlinks.hpp"
 #include "readers.hpp"
+#include "roofcast/formats/spelling.hpp"
 
 namespace roofcast::formats::tools {
 namespace {
 
 constexpr std::string_view copy_whole_matrix = "check that the matrix was copied whole";
-constexpr int most_cpus = 1 << 16;
+constexpr int most_cpus = 8192;
 constexpr auto pcie_paths = std::to_array<std::string_view>({"PIX", "PXB", "PHB", "NODE", "SYS", "SOC"});
 
 struct Matrix {
@@ -22,7 +24,8 @@ struct Matrix {
 };
 
 int nvlinks_in(std::string_view cell) {
-  return cell.starts_with("NV") ? to_index(cell.substr(2)).value_or(0) : 0;
+  constexpr std::size_t longest = 5;  // NV999
+  return cell.starts_with("NV") && cell.size() <= longest ? to_index(cell.substr(2)).value_or(0) : 0;
 }
 
 bool shares_switch(std::string_view cell) { return cell == "PIX" || cell == "PXB"; }
@@ -41,7 +44,7 @@ void add_row(const Line& line, Matrix& matrix) {
     const std::string& cell = cells[column];
     if (column == own ? cell != "X" : nvlinks_in(cell) == 0 && std::ranges::count(pcie_paths, cell) == 0)
       throw InputError(line.origin,
-                       fmt::format("{} cannot be the path to {}", data::excerpt(cell), matrix.names[column]),
+                       fmt::format("{} cannot be the path to {}", in_quotes(cell), matrix.names[column]),
                        std::string(copy_whole_matrix));
     if (column < own && cell != matrix.rows[column][own])
       throw InputError(line.origin,
@@ -61,6 +64,7 @@ Matrix matrix_in(std::span<const Line> lines, ToolOutput& output) {
     output.notes.emplace_back("The file holds several matrices, and only the first is read.");
   Matrix matrix{.names = {line->words.begin(), std::ranges::find(line->words, "CPU")}};
   while (matrix.gpus < matrix.names.size() && matrix.names[matrix.gpus].starts_with("GPU")) ++matrix.gpus;
+  check_devices(matrix.gpus, line->origin);
   while (matrix.rows.size() < matrix.gpus) {
     if (line + 1 == lines.end())
       throw InputError(line->origin,
@@ -72,26 +76,25 @@ Matrix matrix_in(std::span<const Line> lines, ToolOutput& output) {
 }
 
 // "0-23,48-71"
-void add_cpus(std::string_view list, std::set<int>& cpus) {
+void add_cpus(std::string_view list, std::bitset<most_cpus>& cpus) {
   while (!list.empty()) {
-    const std::string_view range = list.substr(0, list.find(','));
-    list.remove_prefix(std::min(range.size() + 1, list.size()));
+    const std::string_view range = data::take_until(list, ',');
     const auto first = to_index(range.substr(0, range.find('-')));
     const auto last = to_index(range.substr(range.find('-') + 1));
-    if (!first || !last) continue;
-    for (int cpu = *first; cpu <= std::min(*last, most_cpus); ++cpu) cpus.insert(cpu);
+    if (!first || !last || *last < *first || *last >= most_cpus) continue;
+    cpus |= ~std::bitset<most_cpus>() >> (most_cpus - 1 - *last + *first) << *first;
   }
 }
 
 void describe_host(const Matrix& matrix, NodeTopology& node) {
-  std::set<int> cpus;
+  std::bitset<most_cpus> cpus;
   std::set<std::string_view> affinities;
   for (const Words& row : matrix.rows) {
     add_cpus(row[matrix.names.size()], cpus);
     affinities.insert(row[matrix.names.size()]);
   }
-  if (cpus.empty()) return;
-  node.cpus = static_cast<int>(cpus.size());
+  if (cpus.none()) return;
+  node.cpus = static_cast<int>(cpus.count());
   node.numa_nodes = static_cast<int>(affinities.size());
 }
 

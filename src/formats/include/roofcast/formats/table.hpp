@@ -1,16 +1,21 @@
-// CSV and its relatives (RFC 4180), read row by row as people save them.
+// A table with a header, read row by row as people save it.
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "roofcast/formats/cell_rows.hpp"
 #include "roofcast/spec/error.hpp"
 
 namespace roofcast::formats {
+
+namespace data {
+class NumberStyle;
+}  // namespace data
 
 // Commas, semicolons, tabs or bars separate cells. Titles above the header, blank rows and spaces around
 // cells are passed over, and column names match whatever their letter case, spaces and underscores.
@@ -35,25 +40,24 @@ class Table {
   std::int64_t count(std::size_t column) const;     // whole, and not negative
 
   // Empty where the row has nothing there.
-  std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
-  Origin origin() const { return {origin_.file, row_line_}; }
+  std::string_view cell(std::size_t column) const {
+    return column < rows_.cells().size() ? rows_.cells()[column] : "";
+  }
+  Origin origin() const { return {origin_.file, rows_.line() > 0 ? rows_.line() : origin_.line}; }
 
  private:
-  Table(std::string_view text, Origin origin, char separator);
+  struct Survey;
 
-  // Any row, blank ones too. False at the end of the text, and where a quote is never closed.
-  bool read_cells();
-  std::optional<std::string_view> read_quoted_cell();
+  Table(CellRows rows, std::vector<std::string> header, Origin origin);
+
+  const data::NumberStyle& style_of(std::size_t column) const;
   [[noreturn]] void fail(std::size_t column, std::string_view wanted, const std::string& suggestion) const;
 
-  std::string_view rest_;
-  Origin origin_;  // at the header
-  char separator_;
-  int next_line_ = 1;
-  int row_line_ = 0;
+  CellRows rows_;
+  std::string_view body_;  // all that follows the header
+  Origin origin_;          // at the header
   std::vector<std::string> header_;
-  std::vector<std::string_view> cells_;
-  std::deque<std::string> unquoted_;  // cells that differ from their text in the file
+  mutable std::shared_ptr<Survey> survey_;  // made at the first number that could be two
 };
 
 }  // namespace roofcast::formats
