@@ -16,8 +16,8 @@ constexpr std::string_view introduction =
 
 Every key of a scenario. [Scenarios](scenarios.md) has the rules for units, parts and `--set`, and [Editors](editors.md)
 shows how to have these keys completed and checked. In a path, `N` is a position in a list and `*` a name of your own.
-A key that is left out, or is `null`, takes its value from the `base` if there is one, and otherwise its default. The *usual
-server* is that of the accelerator, which `roofcast catalog NAME` shows.
+A key that is left out takes its value from the `base`, if that has one, and otherwise its default; `null` undoes the
+base's value. The *usual server* is that of the accelerator, which `roofcast catalog NAME` shows.
 )";
 
 std::string link_to(const Group& group) {
@@ -53,7 +53,7 @@ Places places_in(const KeyTable& table) {
 
 std::string sentences_on(const Group& group, const std::vector<std::string>& places) {
   std::string text = places.front().empty() ? "At the top of the file."
-                                            : fmt::format("Under `{}`.", fmt::join(places, "`, `"));
+                                            : fmt::format("Under `{}`.", fmt::join(places, "` or `"));
   if (group.section)
     text += fmt::format(" A name from `roofcast catalog {}` or a file can stand for it, or be its `base`.",
                         name_of(*group.section));

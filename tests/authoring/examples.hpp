@@ -29,9 +29,11 @@ cluster:
       memory_bandwidth: 3 TB/s
       peaks: {bf16: 1 PFLOP/s, fp32: 60 TFLOP/s}
       family: hopper
+      pcie: {}
+      reference: {}
       scale_up: {bandwidth: 400 GB/s, link: nvlink4, interconnect: torus, domain: 8}
       mig: {half: {compute_slices: 3, processors: 60, memory: 40 GB, memory_slices: 4, instances: 2}}
-  network: {kind: roce, bandwidth: 100 Gb/s, burst: {bandwidth: 200 Gb/s, duration: 1 s}}
+  network: {burst: {bandwidth: 4000 Gb/s, duration: 1 ms}}
   storage:
     bandwidth: 1 GB/s
     iops: 5000
@@ -75,6 +77,7 @@ workload:
           R"(
 cluster:
   node: {accelerator: h100-sxm, accelerators: 2}
+  network: {kind: roce}
   virtualization: {mode: vgpu, tenants: 2}
   neighbors: [{resource: accelerator, load: 30%}]
   price:

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <set>
 #include <sstream>
@@ -14,6 +15,8 @@
 #include "roofcast/analysis/predict.hpp"
 #include "roofcast/formats/plan_section.hpp"
 #include "roofcast/formats/scenario_file.hpp"
+#include "roofcast/spec/job_queue.hpp"
+#include "roofcast/spec/recording.hpp"
 #include "roofcast/spec/result_fields.hpp"
 #include "support/catch.hpp"
 #include "support/refusal.hpp"
@@ -116,6 +119,7 @@ void check_same(const Words& of_reader, Words of_table, const std::string& place
 // One mapping of one example.
 struct Site {
   Value scenario;
+  Value written;       // null where the example leaves the mapping out
   std::string path;    // with its last dot
   std::string edge;    // `GROUP.KEY` that holds it, and its variant
   const Group* group;  // the variant, where there are some
@@ -132,6 +136,8 @@ class Survey {
       visit(scenario, scenario, "", "", {.group = table.root().name});
     }
   }
+
+  Scenario read(const Site& site) const { return formats::read_scenario(site.scenario, catalog_); }
 
   Scenario read(const Site& site, const std::string& key, const std::string& value) const {
     return formats::read_scenario(site.scenario, catalog_, std::array{site.path + key + '=' + value});
@@ -163,7 +169,7 @@ class Survey {
     const Group& holder = table.at(forms.group);
     const std::vector<const Group*> variants = table.variants(holder, here);
     if (variants.size() > 1) return;
-    Site site{scenario, path, edge + '>' + variants[0]->name, variants[0], &holder};
+    Site site{scenario, here, path, edge + '>' + variants[0]->name, variants[0], &holder};
     // What is left out of an example is tried once; what it has, wherever it has it.
     if (here.is_null() && std::ranges::count(sites, site.edge, &Site::edge) > 0) return;
     const std::string message = refusal(site, "zzqq", "1");
@@ -190,8 +196,8 @@ const Survey& survey() {
 }
 
 // Calls `check` with each key that has a fixed name, and the places where the reader reads it.
-template <class Check>
-void for_each_key(const Check& check) {
+void for_each_key(
+    const std::function<void(const Group&, const Key&, const std::vector<const Site*>&)>& check) {
   static const auto places = [] {
     std::map<const Key*, std::vector<const Site*>> all;
     for (const Group& group : survey().table.groups())
@@ -225,9 +231,39 @@ const Group* part_in(const Forms& forms) {
   return group != nullptr && group->is_part ? group : nullptr;
 }
 
+// What examples as small as these leave out of their results.
+std::string hidden_settings(const Scenario& scenario) {
+  std::string text;
+  const auto add = [&](const auto&... values) { ((text += fmt::format("{} ", values)), ...); };
+  const Cluster& cluster = scenario.cluster;
+  const Node& node = cluster.pools[0].node;
+  add(scenario.shortcuts.fold_ranks, scenario.shortcuts.merge_kernels, scenario.shortcuts.decode_stretches,
+      cluster.network.kind, cluster.network.oversubscription, cluster.network.nodes_per_switch,
+      cluster.network.rails, cluster.virtualization.gpudirect,
+      cluster.spot.value_or(Spot{}).replacement.value,
+      cluster.failures.value_or(Failures{}).replacement.value, node.cpus, node.host_link.value,
+      node.memory_bandwidth.value, node.network_bandwidth.value,
+      cluster.network.burst.value_or(BurstCredits{}).baseline.value, node.accelerator.memory.value,
+      node.accelerator.scale_up_bandwidth.value, node.accelerator.torus_dimensions);
+  for (const Neighbor& neighbor : cluster.neighbors) add(neighbor.bursts.value_or(Bursts{}).start.value);
+  if (const auto* service = std::get_if<ServingWorkload>(&scenario.workload)) {
+    const ServingParallelism& degrees = service->servers.parallelism;
+    add(service->restart.value, service->slo.value_or(Slo{}).percentile, degrees.tensor, degrees.pipeline,
+        degrees.expert);
+  }
+  if (const auto* jobs = std::get_if<JobsWorkload>(&scenario.workload)) {
+    const JobQueue& queue = *jobs->queue;
+    add(name_of(queue.packing), queue.checkpoint.interval.value_or(Duration()).value,
+        queue.checkpoint.restart.value, name_of(queue.traffic.value_or(LoggedTraffic{}).pattern));
+  }
+  if (const auto* replay = std::get_if<ReplayWorkload>(&scenario.workload))
+    add(replay->replay->changes.unexplained_waits);
+  return text;
+}
+
 std::string result_of(const Scenario& scenario) {
   const ResultFields fields = result_fields(analysis::predict(scenario));
-  std::string text;
+  std::string text = hidden_settings(scenario);
   for (const ResultField& field : fields.all()) {
     if (const auto* number = std::get_if<double>(&field.value)) text += fmt::format("{:.9g} ", *number);
     if (const auto* word = std::get_if<std::string>(&field.value)) text += *word + ' ';
@@ -339,24 +375,36 @@ TEST_CASE("the table's bounds and required keys are the reader's") {
 }
 
 TEST_CASE("a key that is left out gives the result that its default in the table gives") {
-  int compared = 0;
-  for_each_key([&](const Group& /*group*/, const Key& key, const std::vector<const Site*>& sites) {
+  for_each_key([](const Group& /*group*/, const Key& key, const std::vector<const Site*>& sites) {
     const auto usual = key.default_value();
     if (!usual) return;
-    std::set<const formats::Member*> tried;  // one place in each example
+    std::set<const formats::Member*> compared;  // one place in each of a few examples
+    std::string obstacles;
     for (const Site* site : sites) {
-      // An example may have a base, or may need its own value.
-      const Value& scenario = site->scenario;
-      if (!tried.insert(scenario.members().data()).second ||
-          !survey().refusal(*site, key.name, "null").empty())
+      if (compared.size() == 4) break;
+      // Null undoes what a base gives. Where the default is the base's, the example leaves the key out.
+      const std::string without = survey().refusal(*site, key.name, "null");
+      obstacles += without + '\n';
+      if (!without.empty() && (!site->written.is_mapping() || site->written.find(key.name) != nullptr))
         continue;
+      if (!compared.insert(site->scenario.members().data()).second) continue;
       INFO(site->path << key.name << '=' << *usual);
-      CHECK(result_of(survey().read(*site, key.name, "null")) ==
-            result_of(survey().read(*site, key.name, *usual)));
-      ++compared;
+      const auto result_with = [&](const std::string& value) {
+        return result_of(survey().read(*site, key.name, value));
+      };
+      CHECK(result_with(*usual) == (without.empty() ? result_with("null") : result_of(survey().read(*site))));
     }
+    INFO("no example runs without it: " << obstacles);
+    CHECK_FALSE(compared.empty());
   });
-  CHECK(compared > 100);
+}
+
+TEST_CASE("every example runs, so that its result depends on its keys") {
+  for (const Site& site : survey().sites) {
+    if (!site.path.empty()) continue;
+    const Prediction prediction = analysis::predict(survey().read(site));
+    CHECK(prediction.infeasible.value_or("runs") == "runs");
+  }
 }
 
 TEST_CASE("a plan's defaults are those of the table") {

@@ -10,7 +10,7 @@ cluster:
   # network: {bandwidth: 800 Gb/s}
   # price: {node: 40 USD/h}
   # Storage for a loader and for checkpoints, in place of the machine type's.
-  # storage: {bandwidth: 10 GB/s, scope: shared, price: 0.15 USD/GB/month}
+  # storage: {bandwidth: 10 GB/s, scope: shared, size: 2 TB, price: 0.15 USD/GB/month}
   # Nodes that break, at the rate seen in large runs.
   # failures: typical
 
