@@ -90,6 +90,7 @@ int Topology::leaf_of(Rank rank) const { return layout_->leaf_at(node_of(rank));
 
 const std::vector<int>& Topology::leaf_of_node() const { return layout_->leaf_of_node; }
 
+int Topology::leaves() const { return layout_->leaves; }
 int Topology::rails() const { return layout_->rails; }
 
 ResourceId Topology::uplink(int leaf, int rail, bool sending) const {
@@ -102,6 +103,21 @@ Rank Topology::domain_of(Rank rank) const {
 }
 
 std::size_t Topology::resource_count() const { return layout_->shared_storage + 2; }
+
+ResourceRange Topology::resources_of_node(int node) const {
+  const PoolLayout& pool = layout_->pool_of_node(node);
+  const auto per_node = static_cast<ResourceId>(pool.graph.resources().size());
+  const ResourceId first = pool.first_resource + (node - pool.first_node) * per_node;
+  return {first, first + per_node};
+}
+
+ResourceRange Topology::uplinks_of_leaf(int leaf) const {
+  return {uplink(leaf, 0, true), uplink(leaf + 1, 0, true)};
+}
+
+ResourceRange Topology::resources_of_shared_storage() const {
+  return {layout_->shared_storage, static_cast<ResourceId>(resource_count())};
+}
 
 Resource Topology::resource(ResourceId id) const {
   const Cluster& described = cluster();
@@ -188,6 +204,11 @@ ResourceId Topology::host_memory(Rank rank) const {
 ResourceId Topology::local_disk(Rank rank) const {
   const Seat seat = layout_->seat(rank);
   return seat.base + seat.graph().local_disk();
+}
+
+ResourceId Topology::storage(Rank rank) const {
+  const Seat seat = layout_->seat(rank);
+  return cluster().storage.shared ? layout_->shared_storage : seat.base + seat.graph().storage();
 }
 
 ResourceId Topology::storage_operations(Rank rank) const {

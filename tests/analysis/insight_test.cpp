@@ -44,6 +44,7 @@ std::vector<Example> examples() {
           {"train-llama-70b.yaml",
            {"workload.global_batch=8", "cluster.degraded=[{nodes: [3], resource: network, speed: 10%}]"}},
           {"lessons/06-data-loader.yaml"},
+          {"starved-loader.yaml", {"workload.data.decode=20 ms"}},
           {"serve-llama-8b.yaml", {few}},
           {"serve-llama-8b.yaml",
            {few, "cluster.node.accelerators=5", "workload.parallelism={tensor: 2, pipeline: 2}"}},

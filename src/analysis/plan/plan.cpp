@@ -8,8 +8,8 @@
 #include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/plan_section.hpp"
 #include "roofcast/formats/spelling.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/spec/limits.hpp"
-#include "roofcast/spec/node_count.hpp"
 #include "roofcast/units/text.hpp"
 #include "searches.hpp"
 

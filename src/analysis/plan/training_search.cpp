@@ -7,7 +7,7 @@
 
 #include "roofcast/engine/parallel.hpp"
 #include "roofcast/pricing/cost.hpp"
-#include "roofcast/spec/node_count.hpp"
+#include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/workloads/training_bounds.hpp"
 
 namespace roofcast::analysis {

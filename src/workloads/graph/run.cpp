@@ -1,219 +1,38 @@
 // The `graph` workload: each task of the scenario is one task of the engine.
 #include "roofcast/workloads/run.hpp"
 
-#include <fmt/format.h>
+#include <utility>
+#include <vector>
 
-#include <algorithm>
-#include <numeric>
-
-#include "../insight/cluster_map.hpp"
-#include "../insight/kernel_tally.hpp"
+#include "../common/graph_run.hpp"
 #include "../interruptions/job_remarks.hpp"
-#include "roofcast/costs/collectives.hpp"
 #include "roofcast/spec/cluster_facts.hpp"
-#include "roofcast/units/text.hpp"
-#include "roofcast/workloads/resource_table.hpp"
 #include "run_insight.hpp"
 
 namespace roofcast::workloads {
 namespace {
 
-using engine::Role;
-using hardware::Rank;
-
-constexpr std::size_t series_points = 200;
-constexpr std::size_t most_warnings = 10;
-
-struct Lowered {
-  engine::Work work;
-  std::vector<Rank> owners;
-  std::string description;
-  std::string warning;  // empty: none
-  std::optional<insight::NamedKernel> kernel;
-};
-
-// Visits one task's operation.
-class Lowering {
- public:
-  Lowering(const GraphTask& task, bool ideal, const hardware::Topology& topology, ResourceTable& table)
-      : task_(&task), ideal_(ideal), topology_(&topology), table_(&table) {
-    check(task.rank);
-  }
-
-  Lowered operator()(const ComputeTask& op) const {
-    const auto parts = static_cast<double>(op.kernels);
-    return kernel({"",
-                   op.dtype,
-                   {op.flops, op.bytes},
-                   kernels_for(op.dtype).roofline(op.flops / parts, op.bytes / parts, op.dtype) * parts},
-                  "compute " + to_string(op.flops));
-  }
-
-  Lowered operator()(const GemmTask& op) const {
-    const costs::Gemm shape = costs::shape_of(op);
-    const costs::KernelWork work = costs::least_work(shape);
-    return kernel({"", op.dtype, work, kernels_for(op.dtype).gemm(shape)},
-                  fmt::format("gemm {} x {} x {}", op.m, op.n, op.k), work.traffic);
-  }
-
-  Lowered operator()(const AttentionTask& op) const {
-    const costs::Attention shape = costs::shape_of(op);
-    const Bytes cache(shape.keys * shape.kv_heads * (shape.key_dim + shape.value_dim) *
-                      bytes_of(op.kv_cache));
-    return kernel({"", op.dtype, costs::least_work(shape), kernels_for(op.dtype).attention(shape)},
-                  fmt::format("{} attention", name_of(op.phase)), cache);
-  }
-
-  Lowered operator()(const SendTask& op) const {
-    check(op.from);
-    check(op.to);
-    if (op.from == op.to)
-      throw InputError(task_->origin, fmt::format("rank {} sends to itself", op.from),
-                       "give `to` another rank");
-    return exchange(costs::send(*topology_, op.from, op.to, op.size, ideal_), {op.from, op.to},
-                    "send " + to_string(op.size));
-  }
-
-  Lowered operator()(const CollectiveTask& op) const {
-    std::vector<Rank> ranks = op.ranks;
-    if (ranks.empty()) {
-      ranks.resize(topology_->ranks());
-      std::iota(ranks.begin(), ranks.end(), 0);
-    }
-    for (const Rank rank : ranks) check(rank);
-    const costs::Collective collective(*topology_, ranks, op.op, ideal_);
-    if (!collective.supports(op.algorithm))
-      throw InputError(task_->origin,
-                       fmt::format("{} has no {} algorithm on these ranks{}", name_of(op.op),
-                                   name_of(op.algorithm), ideal_ ? " under the ideal profile" : ""),
-                       "leave `algorithm` out to take the fastest");
-    Lowered lowered = exchange(collective.transfer(op.size, op.algorithm), ranks,
-                               fmt::format("{} {}", name_of(op.op), to_string(op.size)));
-    if (ranks.size() == 1) lowered.warning = "has only one rank, so it moves nothing";
-    return lowered;
-  }
-
-  Lowered operator()(const StorageTask& op) const {
-    return transfer(costs::storage_access(*topology_, task_->rank, op.write, op.size),
-                    (op.write ? "write " : "read ") + to_string(op.size));
-  }
-
-  Lowered operator()(const CopyTask& op) const {
-    return transfer(costs::host_copy(*topology_, task_->rank, op.to_device, op.pinned, op.size, ideal_),
-                    fmt::format("copy {} to {}", to_string(op.size), op.to_device ? "device" : "host"));
-  }
-
-  Lowered operator()(const WaitTask& op) const {
-    return {{.latency = op.duration.value, .latency_cause = Cause::idle, .role = Role::background},
-            {task_->rank},
-            "wait " + to_string(op.duration)};
-  }
-
- private:
-  void check(Rank rank) const {
-    if (rank < 0 || rank >= topology_->ranks())
-      throw InputError(task_->origin, fmt::format("there is no rank {}", rank),
-                       fmt::format("the cluster's ranks are 0 to {}", topology_->ranks() - 1));
-  }
-
-  costs::KernelModel kernels_for(NumberType type) const {
-    const Accelerator& accelerator = topology_->accelerator(task_->rank);
-    const costs::KernelModel model(accelerator, ideal_);
-    if (!model.supports(type))
-      throw InputError(task_->origin, fmt::format("{} has no {} arithmetic", accelerator.name, name_of(type)),
-                       "choose another dtype");
-    return model;
-  }
-
-  Lowered kernel(const insight::NamedKernel& costed, std::string description, Bytes operands = {}) const {
-    const Bytes memory = topology_->accelerator(task_->rank).memory;
-    return {table_->work(costed.cost, task_->rank),
-            {task_->rank},
-            std::move(description),
-            operands > memory
-                ? fmt::format("holds {} on an accelerator of {}; it is timed as though that fitted",
-                              to_binary_string(operands), to_binary_string(memory))
-                : "",
-            costed};
-  }
-
-  Lowered exchange(const costs::Transfer& cost, const std::vector<Rank>& ranks,
-                   std::string description) const {
-    Lowered lowered{table_->work(cost, Role::blocking), ranks, std::move(description)};
-    for (const Rank rank : ranks) table_->hold_to_turns(lowered.work, rank);
-    return lowered;
-  }
-
-  Lowered transfer(const costs::Transfer& cost, std::string description) const {
-    return {table_->work(cost, Role::blocking), {task_->rank}, std::move(description)};
-  }
-
-  const GraphTask* task_;
-  bool ideal_;
-  const hardware::Topology* topology_;
-  ResourceTable* table_;
-};
-
-void refuse_cycle(const GraphWorkload& workload, const engine::EventGraph& graph) {
-  const std::vector<engine::NodeId> cycle = graph.find_cycle();
-  if (cycle.empty()) return;
-  std::string chain;
-  for (const engine::NodeId node : cycle) chain += fmt::format("'{}' waits for ", workload.tasks[node].id);
-  const GraphTask& first = workload.tasks[cycle.front()];
-  throw InputError(first.origin, fmt::format("the tasks form a cycle: {}'{}'", chain, first.id),
-                   "remove one of these `after` entries");
-}
+using namespace graph;
 
 }  // namespace
 
 Prediction run(const GraphWorkload& workload, const Context& context) {
-  ResourceTable table(context.topology);
-  engine::EventGraph graph;
-  std::vector<std::string> warnings;
   Insight* const shown = context.observer.insight;
-  insight::KernelTally kernels;
-  for (const GraphTask& task : workload.tasks) {
-    Lowered lowered = std::visit(Lowering(task, workload.ideal, context.topology, table), task.op);
-    if (!lowered.warning.empty() && warnings.size() < most_warnings)
-      warnings.emplace_back(
-          InputError(task.origin, fmt::format("{} {}.", lowered.description, lowered.warning)).what());
-    if (context.observer.traffic)
-      for (const engine::Demand& demand : lowered.work.demands)
-        context.observer.traffic(table.source_of(demand.resource), demand.amount * demand.flows);
-    const engine::NodeId node = graph.add_node(
-        graph.add_work(std::move(lowered.work), {lowered.owners.begin(), lowered.owners.end()},
-                       task.id.empty() ? lowered.description : task.id + ": " + lowered.description));
-    if (shown && lowered.kernel) {
-      lowered.kernel->name = graph.label(graph.nodes()[node].work);
-      kernels.add(context.topology.accelerator(task.rank), *lowered.kernel, 1);
-    }
-    for (const std::size_t before : task.after) graph.add_edge(static_cast<engine::NodeId>(before), node);
-  }
-  refuse_cycle(workload, graph);
-  if (context.observer.event_graph) context.observer.event_graph(graph);
 
-  engine::Simulator simulator(table.resources(), std::vector<engine::Owner>(context.topology.ranks()));
-  std::optional<insight::Recorder> recorder;
-  if (shown)
-    recorder.emplace(recorder_of_ranks(graph, context.topology, table, shown->limits))
-        .watch(simulator, graph);
-  simulator.launch(graph);
-  simulator.run();
-  if (recorder) {
-    shown->timeline = recorder->timeline("the run", simulator.now());
-    shown->roofline = kernels.roofline(Duration(simulator.now() * context.topology.ranks()));
-    shown->cluster =
-        insight::map_cluster(context.topology, recorder->rates(simulator.now()), shown->limits.nodes);
-  }
+  ResourceTable table(context.topology);
+  Lowered lowered = lower(workload, context.observer, table);
+  if (context.observer.traffic) show_traffic(lowered, table, context.observer);
+
+  const std::vector<engine::Owner> owners(context.topology.ranks());
+  const auto recorder = shown ? recorder_of_ranks(lowered, table, shown->limits) : nullptr;
+  GraphRun ran = run_graph(lowered.graph, table, owners, context.observer, recorder.get());
+
+  Prediction prediction = std::move(ran.prediction);
+  prediction.metrics = GraphMetrics{ran.time};
+  if (shown) show_run(*recorder, lowered, ran.time, context.topology.ranks(), *shown);
+  prediction.warnings = std::move(lowered.warnings);
   if (const Cluster& cluster = context.topology.cluster(); loses_nodes(cluster))
-    warnings.push_back(interruptions::why_losses_are_left_out(cluster, Duration(simulator.now())));
-
-  Prediction prediction{.metrics = GraphMetrics{Duration(simulator.now())},
-                        .time_shares = simulator.attribution().shares(),
-                        .assumptions = table.assumptions(),
-                        .warnings = std::move(warnings)};
-  if (simulator.now() > 0)
-    prediction.series = {utilization_series(simulator, context.topology.ranks(), series_points)};
+    prediction.warnings.push_back(interruptions::why_losses_are_left_out(cluster, ran.time));
   return prediction;
 }
 

@@ -3,21 +3,36 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
 
-namespace roofcast::workloads {
+namespace roofcast::workloads::graph {
 
-insight::Recorder recorder_of_ranks(const engine::EventGraph& graph, const hardware::Topology& topology,
-                                    const ResourceTable& table, const InsightLimits& limits) {
-  std::vector<insight::Actor> actors(topology.ranks(), {.stands_for = 0});
-  for (const engine::EventGraph::Node& node : graph.nodes())
-    for (const engine::OwnerId rank : graph.owners(node.work))
+std::unique_ptr<insight::Recorder> recorder_of_ranks(const Lowered& lowered, const ResourceTable& table,
+                                                     const InsightLimits& limits) {
+  std::vector<insight::Actor> actors(table.topology().ranks(), {.stands_for = 0});
+  for (const engine::EventGraph::Node& node : lowered.graph.nodes())
+    for (const engine::OwnerId rank : lowered.graph.owners(node.work))
       if (actors[rank].stands_for == 0)
         actors[rank] = {fmt::format("rank {}", rank), 1, static_cast<hardware::Rank>(rank)};
   if (const auto unused = std::ranges::find(actors, 0, &insight::Actor::stands_for); unused != actors.end())
     *unused = {"unused", static_cast<double>(std::ranges::count(actors, 0, &insight::Actor::stands_for)),
                static_cast<hardware::Rank>(unused - actors.begin())};
-  return {topology, [&table](engine::ResourceId id) { return table.source_of(id); }, std::move(actors),
-          limits};
+  return std::make_unique<insight::Recorder>(table, std::move(actors), limits);
 }
 
-}  // namespace roofcast::workloads
+void show_run(const insight::Recorder& recorder, const Lowered& lowered, Duration time, int ranks,
+              Insight& shown) {
+  shown.timeline = recorder.timeline("the run", time.value);
+  shown.roofline = lowered.kernels.roofline(time * ranks);
+  shown.cluster = recorder.cluster_map(time.value);
+}
+
+void show_traffic(const Lowered& lowered, const ResourceTable& table, const Observer& observer) {
+  for (const engine::EventGraph::Node& node : lowered.graph.nodes())
+    for (const engine::Demand& demand : lowered.graph.work(node.work).demands)
+      observer.traffic(table.source_of(demand.resource), demand.amount * demand.flows);
+}
+
+}  // namespace roofcast::workloads::graph

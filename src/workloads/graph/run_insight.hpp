@@ -1,13 +1,19 @@
 // A graph's run seen from inside.
 #pragma once
 
+#include <memory>
+
 #include "../insight/recorder.hpp"
-#include "roofcast/workloads/resource_table.hpp"
+#include "lowering.hpp"
 
-namespace roofcast::workloads {
+namespace roofcast::workloads::graph {
 
-// Each rank is an owner. Those without a task are shown as one. The arguments must outlive it.
-insight::Recorder recorder_of_ranks(const engine::EventGraph& graph, const hardware::Topology& topology,
-                                    const ResourceTable& table, const InsightLimits& limits);
+// Each rank is an owner. Those without a task are shown as one.
+std::unique_ptr<insight::Recorder> recorder_of_ranks(const Lowered& lowered, const ResourceTable& table,
+                                                     const InsightLimits& limits);
 
-}  // namespace roofcast::workloads
+void show_run(const insight::Recorder& recorder, const Lowered& lowered, Duration time, int ranks,
+              Insight& shown);
+void show_traffic(const Lowered& lowered, const ResourceTable& table, const Observer& observer);
+
+}  // namespace roofcast::workloads::graph

@@ -14,9 +14,8 @@ using hardware::ResourceId;
 // By kind. Each `mean` is a sum until it is listed.
 class LoadSums {
  public:
-  LoadSums(const hardware::Topology& topology, std::span<const double> rates, ResourceId first,
-           ResourceId end) {
-    for (ResourceId id = first; id < end; ++id) {
+  LoadSums(const hardware::Topology& topology, std::span<const double> rates, hardware::ResourceRange range) {
+    for (ResourceId id = range.first; id < range.end; ++id) {
       if (rates[id] <= 0) continue;
       const hardware::Resource resource = topology.resource(id);
       if (const auto kind = link_kind_of(resource.kind))
@@ -52,42 +51,30 @@ class LoadSums {
   std::array<std::optional<LinkLoad>, names_of(LinkKind{}).size()> by_kind_;
 };
 
-struct NodePlace {
-  MappedNode node;
-  ResourceId first = 0;
-  ResourceId end = 0;
-};
-
-// A node's resources are numbered from its first accelerator's, and the uplinks follow the last node's.
-std::vector<NodePlace> places_of_nodes(const hardware::Topology& topology) {
-  std::vector<NodePlace> places;
+std::vector<MappedNode> all_nodes(const hardware::Topology& topology) {
+  std::vector<MappedNode> nodes;
   const std::vector<Pool>& pools = topology.cluster().pools;
   hardware::Rank rank = 0;
-  for (int pool = 0; pool < std::ssize(pools); ++pool) {
-    for (int node = 0; node < pools[pool].nodes; ++node, rank += pools[pool].node.accelerators) {
-      if (!places.empty()) places.back().end = topology.compute(rank);
-      places.push_back({{topology.node_of(rank), pool, topology.leaf_of(rank)},
-                        topology.compute(rank),
-                        topology.uplink(0, 0, true)});
-    }
-  }
-  return places;
+  for (int pool = 0; pool < std::ssize(pools); ++pool)
+    for (int node = 0; node < pools[pool].nodes; ++node, rank += pools[pool].node.accelerators)
+      nodes.push_back({topology.node_of(rank), pool, topology.leaf_of(rank)});
+  return nodes;
 }
 
 // The first of each pool, the first under the leaves with the busiest uplinks, and then the busiest.
-std::set<int> choose_nodes(std::span<const NodePlace> places, std::span<const double> heat,
+std::set<int> choose_nodes(std::span<const MappedNode> nodes, std::span<const double> heat,
                            std::span<const double> heat_of_leaf, std::size_t most) {
   std::set<int> chosen;
   std::vector<int> first_under_leaf;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const MappedNode& node = places[i].node;
-    if (chosen.size() < most && (i == 0 || node.pool != places[i - 1].node.pool)) chosen.insert(node.number);
-    if (i == 0 || node.leaf != places[i - 1].node.leaf) first_under_leaf.push_back(node.number);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const MappedNode& node = nodes[i];
+    if (chosen.size() < most && (i == 0 || node.pool != nodes[i - 1].pool)) chosen.insert(node.number);
+    if (i == 0 || node.leaf != nodes[i - 1].leaf) first_under_leaf.push_back(node.number);
   }
   std::ranges::stable_sort(first_under_leaf, std::greater{},
-                           [&](int node) { return heat_of_leaf[places[node].node.leaf]; });
+                           [&](int node) { return heat_of_leaf[nodes[node].leaf]; });
   first_under_leaf.resize(std::min(first_under_leaf.size(), most / 4));
-  std::vector<int> order(places.size());
+  std::vector<int> order(nodes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](int node) { return heat[node]; });
   order.insert(order.begin(), first_under_leaf.begin(), first_under_leaf.end());
@@ -99,7 +86,7 @@ std::set<int> choose_nodes(std::span<const NodePlace> places, std::span<const do
 ClusterMap shape_of_cluster(const hardware::Topology& topology) {
   const Cluster& cluster = topology.cluster();
   ClusterMap map{.network = cluster.network.kind,
-                 .leaves = topology.leaf_of(topology.ranks() - 1) + 1,
+                 .leaves = topology.leaves(),
                  .rails = topology.rails(),
                  .oversubscription = cluster.network.oversubscription,
                  .shared_storage = cluster.storage.shared};
@@ -123,38 +110,29 @@ std::optional<LinkKind> link_kind_of(hardware::ResourceKind kind) {
   return std::nullopt;
 }
 
-void unfold(const Partition& classes, std::vector<double>& rates) {
-  for (std::size_t id = 0; id < classes.class_of.size(); ++id)
-    rates[id] = rates[classes.first[classes.class_of[id]]];
-}
-
 ClusterMap map_cluster(const hardware::Topology& topology, std::span<const double> rates,
                        std::size_t most_nodes) {
   ClusterMap map = shape_of_cluster(topology);
-  const std::vector<NodePlace> places = places_of_nodes(topology);
-  const auto of_node = [&](int node) {
-    return LoadSums(topology, rates, places[node].first, places[node].end);
-  };
-  const auto of_leaf = [&](int leaf) {
-    return LoadSums(topology, rates, topology.uplink(leaf, 0, true), topology.uplink(leaf + 1, 0, true));
-  };
-  std::vector<double> heat(places.size());
+  const std::vector<MappedNode> nodes = all_nodes(topology);
+  const auto of_node = [&](int node) { return LoadSums(topology, rates, topology.resources_of_node(node)); };
+  const auto of_leaf = [&](int leaf) { return LoadSums(topology, rates, topology.uplinks_of_leaf(leaf)); };
+  std::vector<double> heat(nodes.size());
   std::vector<double> heat_of_leaf(map.leaves);
-  for (int node = 0; node < std::ssize(places); ++node) heat[node] = of_node(node).heat();
+  for (int node = 0; node < std::ssize(nodes); ++node) heat[node] = of_node(node).heat();
   for (int leaf = 0; leaf < map.leaves; ++leaf) heat_of_leaf[leaf] = of_leaf(leaf).heat();
 
   std::set<int> leaves;
-  for (const int node : choose_nodes(places, heat, heat_of_leaf, most_nodes)) {
-    const int leaf = places[node].node.leaf;
+  for (const int node : choose_nodes(nodes, heat, heat_of_leaf, most_nodes)) {
+    const int leaf = nodes[node].leaf;
     of_node(node).list(static_cast<int>(map.nodes.size()), leaf, map.links);
-    map.nodes.push_back(places[node].node);
+    map.nodes.push_back(nodes[node]);
     leaves.insert(leaf);
   }
   for (const int leaf : leaves) of_leaf(leaf).list(std::nullopt, leaf, map.links);
   const auto end = static_cast<ResourceId>(rates.size());
-  LoadSums(topology, rates, topology.uplink(map.leaves, 0, true), end)
+  LoadSums(topology, rates, topology.resources_of_shared_storage())
       .list(std::nullopt, std::nullopt, map.links);
-  LoadSums(topology, rates, 0, end).list(std::nullopt, std::nullopt, map.totals);
+  LoadSums(topology, rates, {0, end}).list(std::nullopt, std::nullopt, map.totals);
   return map;
 }
 

@@ -6,15 +6,11 @@
 
 #include "roofcast/hardware/topology.hpp"
 #include "roofcast/spec/insight.hpp"
-#include "roofcast/workloads/folding.hpp"
 
 namespace roofcast::workloads::insight {
 
 // Empty for what is no link, such as a core.
 std::optional<LinkKind> link_kind_of(hardware::ResourceKind kind);
-
-// Gives every resource the rate of the first of its class.
-void unfold(const Partition& classes, std::vector<double>& rates);
 
 // `rates` has, for each of the topology's resources, the mean units a second.
 ClusterMap map_cluster(const hardware::Topology& topology, std::span<const double> rates,

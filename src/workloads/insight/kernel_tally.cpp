@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "../common/resource_table.hpp"
 #include "roofcast/units/text.hpp"
-#include "roofcast/workloads/resource_table.hpp"
 
 namespace roofcast::workloads::insight {
 namespace {

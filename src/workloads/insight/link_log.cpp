@@ -32,8 +32,8 @@ Seconds LinkLog::Flow::full_time_within(Seconds from, Seconds until) const {
 
 LinkLog::Known& LinkLog::known(engine::ResourceId id) {
   while (known_.size() <= id) {
-    const hardware::ResourceId source = source_of_(static_cast<engine::ResourceId>(known_.size()));
-    const hardware::Resource resource = topology_->resource(source);
+    const hardware::ResourceId source = table_->source_of(static_cast<engine::ResourceId>(known_.size()));
+    const hardware::Resource resource = table_->topology().resource(source);
     known_.push_back({source, resource, link_kind_of(resource.kind)});
   }
   return known_[id];
@@ -107,7 +107,7 @@ void LinkLog::forget_before(Seconds time) {
 }
 
 std::vector<double> LinkLog::rates(Seconds time) const {
-  std::vector<double> rates(topology_->resource_count());
+  std::vector<double> rates(table_->topology().resource_count());
   for (const Known& resource : known_)
     if (resource.kind && resource.units > 0) rates[resource.source] += resource.units / time;
   return rates;

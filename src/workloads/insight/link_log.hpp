@@ -2,21 +2,18 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 
+#include "../common/resource_table.hpp"
 #include "roofcast/engine/witness.hpp"
-#include "roofcast/hardware/topology.hpp"
 #include "roofcast/spec/insight.hpp"
 
 namespace roofcast::workloads::insight {
 
 using engine::Seconds;
-using SourceOf = std::function<hardware::ResourceId(engine::ResourceId)>;
 
 class LinkLog {
  public:
-  LinkLog(const hardware::Topology& topology, SourceOf source_of)
-      : topology_(&topology), source_of_(std::move(source_of)) {}
+  explicit LinkLog(const ResourceTable& table) : table_(&table) {}
 
   // Only the link of each kind that the graph loads most is followed over time, by any owner's tasks.
   void follow_busiest(const engine::EventGraph& graph);
@@ -55,8 +52,7 @@ class LinkLog {
   // Of each kind, by `loads`, which has one for each known resource.
   std::vector<engine::ResourceId> busiest(const std::vector<double>& loads) const;
 
-  const hardware::Topology* topology_;
-  SourceOf source_of_;
+  const ResourceTable* table_;
   std::vector<Known> known_;
   bool has_chosen_ = false;
   std::deque<Flow> flows_;  // in order of their ends

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cluster_map.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::workloads::insight {
@@ -22,14 +23,15 @@ bool marks_a_wait(const engine::Work& work) {
 
 }  // namespace
 
-Recorder::Recorder(const hardware::Topology& topology, SourceOf source_of, std::vector<Actor> actors,
-                   const InsightLimits& limits)
-    : actors_(std::move(actors)),
-      shown_(choose_actors(actors_, topology, limits.groups)),
+Recorder::Recorder(const ResourceTable& table, std::vector<Actor> actors, const InsightLimits& limits)
+    : topology_(&table.topology()),
+      actors_(std::move(actors)),
+      shown_(choose_actors(actors_, *topology_, limits.groups)),
       story_of_(actors_.size(), unseen),
       most_spans_(limits.spans),
       most_episodes_(std::max(episodes_held, limits.spans)),
-      links_(topology, std::move(source_of)) {
+      most_nodes_(limits.nodes),
+      links_(table) {
   for (std::uint32_t story = 0; story < shown_.size(); ++story) story_of_[shown_[story]] = story;
 }
 
@@ -57,6 +59,7 @@ Episode Recorder::episode_of(const engine::EndedTask& task) {
                   .shares = task.spent.shares(),
                   .role = work.role,
                   .is_wait = marks_a_wait(work)};
+  if (work.role != engine::Role::background) episode.shares = shifted(episode.shares, shifts_);
   if (episode.is_wait) return episode;
   episode.label = namer_ ? namer_(task) : Label{*task.label};
   if (work.role != engine::Role::kernel) episode.kind = links_.track_of(work);
@@ -77,7 +80,8 @@ void Recorder::on_task(const engine::EndedTask& task) {
 
 void Recorder::on_gap(engine::OwnerId owner, Seconds start, Seconds end, const CauseTimes& causes) {
   if (story_of_[owner] != unseen && window_.meets(start, end))
-    keep(story_of_[owner], {.start = start, .end = end, .shares = causes.shares(), .is_wait = true});
+    keep(story_of_[owner],
+         {.start = start, .end = end, .shares = shifted(causes.shares(), shifts_), .is_wait = true});
 }
 
 // What straddles the window's end is told of later, and is still kept.
@@ -131,8 +135,11 @@ Timeline Recorder::timeline(std::string_view whole, Seconds now) const {
   return made;
 }
 
-std::vector<double> Recorder::rates(Seconds now) const {
-  return links_.rates(std::min(now, measured_.until) - measured_.from);
+ClusterMap Recorder::cluster_map(Seconds now, const Partition& folded) const {
+  std::vector<double> rates = links_.rates(std::min(now, measured_.until) - measured_.from);
+  for (hardware::ResourceId id = 0; id < folded.class_of.size(); ++id)
+    rates[id] = rates[folded.first_like(id)];
+  return map_cluster(*topology_, rates, most_nodes_);
 }
 
 }  // namespace roofcast::workloads::insight

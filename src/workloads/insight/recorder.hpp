@@ -4,6 +4,8 @@
 #include <deque>
 #include <limits>
 
+#include "../common/cause_shift.hpp"
+#include "../common/folding.hpp"
 #include "cast.hpp"
 #include "link_log.hpp"
 #include "roofcast/engine/simulator.hpp"
@@ -15,12 +17,13 @@ class Recorder final : public engine::Witness {
  public:
   static constexpr Seconds forever = std::numeric_limits<Seconds>::infinity();
 
-  // There is one actor for each owner.
-  Recorder(const hardware::Topology& topology, SourceOf source_of, std::vector<Actor> actors,
-           const InsightLimits& limits);
+  // There is one actor for each owner. The table must outlive it.
+  Recorder(const ResourceTable& table, std::vector<Actor> actors, const InsightLimits& limits);
 
   // Without it, a task has its label in the graph.
   void name_tasks_by(std::function<Label(const engine::EndedTask&)> namer) { namer_ = std::move(namer); }
+  // They apply to the accelerators' time, and not to the tasks that run beside it.
+  void shift_causes(std::vector<CauseShift> shifts) { shifts_ = std::move(shifts); }
   // Before the graph is launched. The recorder must not move afterwards.
   void watch(engine::Simulator& simulator, const engine::EventGraph& graph);
 
@@ -37,8 +40,8 @@ class Recorder final : public engine::Witness {
   // `whole` names what was measured, such as "one step". Labels and `now` are those of the run that has
   // ended.
   Timeline timeline(std::string_view whole, Seconds now) const;
-  // Mean units a second on each of the topology's resources.
-  std::vector<double> rates(Seconds now) const;
+  // In a folded run, each link has the load of the first of its class in `folded`.
+  ClusterMap cluster_map(Seconds now, const Partition& folded = {}) const;
 
  private:
   static constexpr std::uint32_t unseen = ~std::uint32_t{0};
@@ -57,11 +60,14 @@ class Recorder final : public engine::Witness {
   void keep(std::uint32_t story, const Episode& episode);
   void note_unseen(Timeline& timeline) const;
 
+  const hardware::Topology* topology_;
   std::vector<Actor> actors_;
   std::vector<std::size_t> shown_;
   std::vector<std::uint32_t> story_of_;  // by owner
   std::size_t most_spans_;
   std::size_t most_episodes_;
+  std::size_t most_nodes_;
+  std::vector<CauseShift> shifts_;
   std::function<Label(const engine::EndedTask&)> namer_;
   LinkLog links_;
   Interval measured_;

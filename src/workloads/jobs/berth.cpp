@@ -1,8 +1,8 @@
+#include "berth.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-
-#include "listed_run.hpp"
 
 namespace roofcast::workloads::jobs {
 namespace {

@@ -122,9 +122,7 @@ void ListedRun::add_whole_job(const TrainingWorkload& job, const hardware::Topol
     const Bytes all = job.data->sample_size * (static_cast<double>(job.global_batch) * *job.steps);
     const Bytes first_epoch = std::min(all, job.data->dataset_size.value_or(all));
     // What the steady state misses is already counted.
-    hardware::Route read;
-    topology.add_storage_route(0, false, 1, read);
-    const Bytes filled = first_epoch * std::max(0.0, 1 - traffic[read.front().resource] / all.value);
+    const Bytes filled = first_epoch * std::max(0.0, 1 - traffic[topology.storage(0)] / all.value);
     move(false, filled, filled / job.data->sample_size);
   }
 }
@@ -140,11 +138,9 @@ void ListedRun::find_loads(const Site& site, const hardware::Topology& topology,
         add(site.uplink(berth_.leaves[leaf], rail, sending), topology.uplink(leaf, rail, sending),
             site.uplink_capacity(berth_.leaves[leaf]));
   if (!berth_.cluster.storage.shared) return;
-  hardware::Route read;
-  topology.add_storage_route(0, false, 1, read);
-  add(site.storage(), read.front().resource, topology.resource(read.front().resource).capacity);
-  const hardware::ResourceId operations = topology.storage_operations(0);
-  add(site.storage() + 1, operations, topology.resource(operations).capacity);
+  for (const auto& [link, id] : {std::pair(site.storage(), topology.storage(0)),
+                                 std::pair(site.storage_operations(), topology.storage_operations(0))})
+    add(link, id, topology.resource(id).capacity);
 }
 
 std::vector<ListedRun*> ListedRun::stages(const Site& site) {

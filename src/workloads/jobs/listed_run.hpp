@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "berth.hpp"
 #include "fabric.hpp"
 #include "roofcast/spec/job_queue.hpp"
 #include "roofcast/workloads/run.hpp"
@@ -18,15 +19,6 @@ struct Figures {
   double slo_attainment = 0;
 
   void add(const Figures& other, double weight);
-};
-
-// The job's nodes as a cluster of their own, in which none is lost.
-struct Berth {
-  Berth(const Site& site, const ListedJob& job, const std::vector<int>& nodes);
-
-  Cluster cluster;
-  std::vector<int> leaf_of_node;  // counting the job's own leaves
-  std::vector<int> leaves;        // those in the whole cluster
 };
 
 // Gives a training job without a length one, and a checkpoint's `auto` its interval. Returns what it assumed.

@@ -92,7 +92,7 @@ ClusterMap map_of_site(const History& history, const Site& site, std::size_t mos
       for (const bool sending : {true, false})
         load(topology.uplink(leaf, rail, sending), site.uplink(leaf, rail, sending));
   }
-  if (site.cluster().storage.shared) load(topology.uplink(leaf_of_node.back() + 1, 0, true), site.storage());
+  if (site.cluster().storage.shared) load(topology.storage(0), site.storage());
   return insight::map_cluster(topology, rates, most_nodes);
 }
 

@@ -58,11 +58,12 @@ class Site {
   // Uplinks come first, leaf by leaf, and then the shared storage's bandwidth and its operations.
   bool has_uplinks() const { return cluster_->network.oversubscription > 1; }
   bool by_rail() const { return by_rail_; }
-  LinkId links() const { return storage() + 2; }
+  LinkId links() const { return storage_operations() + 1; }
   LinkId uplink(int leaf, int rail, bool sending) const {
     return by_rail_ ? 2 * (leaf * rails_ + rail) + (sending ? 0 : 1) : leaf;
   }
   LinkId storage() const { return uplink(static_cast<int>(leaf_nodes_.size()), 0, true); }
+  LinkId storage_operations() const { return storage() + 1; }
   // Of one rail, one way.
   double uplink_capacity(int leaf) const { return uplink_capacity_[leaf]; }
   int rails_of(int pool) const;

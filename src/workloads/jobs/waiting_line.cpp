@@ -1,7 +1,7 @@
 #include "waiting_line.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <optional>
 
 namespace roofcast::workloads::jobs {
 
@@ -13,43 +13,31 @@ WaitingLine::WaitingLine(std::size_t asks, std::vector<int> ask_of_job)
     slot_of_job_[job] = static_cast<std::uint32_t>(jobs.size());
     jobs.push_back(job);
   }
-  for (Line& line : lines_) line.least.assign(2 * std::bit_ceil(line.jobs.size()), never);
-}
-
-void WaitingLine::set(JobId job, Seconds estimate) {
-  std::vector<Seconds>& least = lines_[ask_of(job)].least;
-  for (std::size_t at = least.size() / 2 + slot_of_job_[job]; at > 0 && least[at] != estimate; at /= 2) {
-    least[at] = estimate;
-    estimate = std::min(estimate, least[at ^ 1U]);
-  }
+  for (Line& line : lines_) line.estimates = MinTree<Seconds>(line.jobs.size());
 }
 
 void WaitingLine::add(JobId job, Seconds estimate) {
-  set(job, estimate);
   Line& line = lines_[ask_of(job)];
+  line.estimates.set(slot_of_job_[job], estimate);
   if (line.first == no_job) active_.push_back(ask_of(job));
   line.first = std::min(line.first, job);
 }
 
 void WaitingLine::remove(JobId job) {
-  set(job, never);
   Line& line = lines_[ask_of(job)];
+  line.estimates.set(slot_of_job_[job], never);
   if (line.first == job) line.first = first_within(ask_of(job), std::numeric_limits<Seconds>::max());
   if (line.first == no_job) std::erase(active_, ask_of(job));
 }
 
 Seconds WaitingLine::estimate_of(JobId job) const {
-  const std::vector<Seconds>& least = lines_[ask_of(job)].least;
-  return least[least.size() / 2 + slot_of_job_[job]];
+  return lines_[ask_of(job)].estimates.at(slot_of_job_[job]);
 }
 
 JobId WaitingLine::first_within(int ask, Seconds estimate) const {
   const Line& line = lines_[ask];
-  if (line.least[1] > estimate) return no_job;
-  const std::size_t leaves = line.least.size() / 2;
-  std::size_t at = 1;
-  while (at < leaves) at = 2 * at + (line.least[2 * at] <= estimate ? 0 : 1);
-  return line.jobs[at - leaves];
+  const std::optional<std::size_t> slot = line.estimates.find_first(estimate);
+  return slot ? line.jobs[*slot] : no_job;
 }
 
 }  // namespace roofcast::workloads::jobs

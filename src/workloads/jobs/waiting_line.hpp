@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "../common/min_tree.hpp"
 #include "free_space.hpp"
 
 namespace roofcast::workloads::jobs {
@@ -36,11 +37,9 @@ class WaitingLine {
  private:
   struct Line {
     std::vector<JobId> jobs;     // all that will ever be in it
-    std::vector<Seconds> least;  // a binary tree over them, of estimates; `never` for one that does not wait
+    MinTree<Seconds> estimates;  // of those; `never` for one that does not wait
     JobId first = no_job;
   };
-
-  void set(JobId job, Seconds estimate);
 
   std::vector<int> ask_of_job_;
   std::vector<std::uint32_t> slot_of_job_;

@@ -4,8 +4,6 @@
 
 #include <set>
 
-#include "roofcast/engine/random.hpp"
-
 namespace roofcast::workloads::replay {
 namespace {
 
@@ -56,8 +54,8 @@ void GroupPlacer::find_shape(std::uint32_t group, const Origin& origin) {
                      "change cluster.nodes, or use some of the accelerators with workload.ranks");
   const int traffic =
       (shape.traffic.rings ? 1 : 0) + (shape.traffic.all_pairs ? 2 : 0) + (shape.traffic.sends ? 4 : 0);
-  for (const int part : {traffic, shape.stride, shape.size, shape.stride > 0 ? 0 : static_cast<int>(group)})
-    shape.kind = engine::mix(shape.kind + 1 + part);
+  shape.kind =
+      kind_of_group({traffic, shape.stride, shape.size, shape.stride > 0 ? 0 : static_cast<int>(group)});
 }
 
 std::size_t GroupPlacer::place(std::uint32_t group, std::size_t trace, hardware::Rank rank) {

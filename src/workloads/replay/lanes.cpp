@@ -1,7 +1,6 @@
 #include "lanes.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "groups.hpp"
 #include "roofcast/engine/random.hpp"
@@ -10,10 +9,6 @@ namespace roofcast::workloads::replay {
 namespace {
 
 using hardware::Rank;
-
-bool has_only_the_world(const Recording& recording) {
-  return std::ranges::all_of(recording.groups, [](const std::vector<int>& group) { return group.empty(); });
-}
 
 // An absent rank takes turns among those present or, where groups give it a position, follows the nearest.
 std::size_t trace_for(Rank rank, const Recording& recording, bool takes_turns) {
@@ -50,18 +45,9 @@ void add_host(Rank rank, const hardware::Topology& topology, FoldingBuilder& bui
 
 }  // namespace
 
-int world_of(const Recording& recording, int usual) {
-  int named = recording.ranks.back().rank + 1;
-  for (const std::vector<int>& group : recording.groups)
-    if (!group.empty()) named = std::max(named, std::ranges::max(group) + 1);
-  if (recording.world_size) return std::max(named, *recording.world_size);
-  const bool is_whole = std::ssize(recording.ranks) == named && !has_only_the_world(recording);
-  return is_whole ? named : std::max(named, usual);
-}
-
 Lanes::Lanes(const Recording& recording, Extent extent, const hardware::Topology& topology, bool fold,
              bool ideal, const Origin& origin)
-    : topology_(&topology), ideal_(ideal) {
+    : topology_(&topology), table_(topology), ideal_(ideal) {
   constexpr int unused = -1;
   const bool takes_turns = has_only_the_world(recording);
   std::vector<int> traces(topology.ranks(), unused);
@@ -90,47 +76,22 @@ Lanes::Lanes(const Recording& recording, Extent extent, const hardware::Topology
   }
 }
 
-std::vector<Lanes::Load> Lanes::alike(std::span<const costs::Footprint::Load> loads) const {
-  const Partition& links = folding_.resources;
-  std::map<std::tuple<std::uint32_t, double, double>, double> counts;
-  for (const costs::Footprint::Load& load : loads)
-    ++counts[{links.first[links.class_of[load.resource]], load.inside, load.across}];
-  std::vector<Load> result;
-  result.reserve(counts.size());
-  for (const auto& [key, count] : counts)
-    result.push_back({std::make_from_tuple<costs::Footprint::Load>(key), count});
-  return result;
-}
-
-// `count` like transfers spread their loads evenly over the links of each class.
-FoldedTransfer Lanes::folded(costs::TransferTime time, std::span<const Load> loads, double inside,
-                             double across, double count) const {
-  FoldedTransfer result{time};
-  double total = 0;
-  for (const Load& load : loads) {
-    const hardware::ResourceId id = load.each.resource;
-    const double amount = load.each.inside * inside + load.each.across * across;
-    if (amount <= 0) continue;
-    if (result.uses.empty() || result.uses.back().resource != id) {
-      result.uses.push_back({id});
-      total = 0;
-    }
-    total += amount * load.links * count / folding_.resources.size[folding_.resources.class_of[id]];
-    FoldedUse& use = result.uses.back();
-    use.amount = std::max(use.amount, amount);
-    use.flows = total / use.amount;
+std::vector<engine::Owner> Lanes::owners() const {
+  std::vector<engine::Owner> owners;
+  int idle = topology_->ranks();
+  for (const Lane& lane : lanes_) {
+    owners.push_back({static_cast<double>(lane.weight)});
+    idle -= lane.weight;
   }
-  return result;
+  owners.push_back({static_cast<double>(idle)});
+  return owners;
 }
 
-FoldedTransfer Lanes::folded(const costs::Transfer& transfer, double count) const {
-  std::vector<costs::Footprint::Load> loads;
-  loads.reserve(transfer.uses.size());
-  for (const hardware::Use& use : transfer.uses) loads.push_back({use.resource, use.amount});
-  return folded(transfer.time, alike(loads), 1, 0, count);
+FoldedTransfer Lanes::folded(const costs::Transfer& transfer, double count) {
+  return {transfer.time, demands_of(fold_route(transfer.uses, count, folding_.resources, table_))};
 }
 
-FoldedTransfer Lanes::on_each_rank(const Lane& lane, const costs::Transfer& transfer) const {
+FoldedTransfer Lanes::on_each_rank(const Lane& lane, const costs::Transfer& transfer) {
   return folded(transfer, lane.weight);
 }
 
@@ -140,7 +101,7 @@ const Lanes::Pattern& Lanes::pattern_in(Group& group, costs::Pattern pattern) {
     std::vector<Rank> ascending = group.members;
     std::ranges::sort(ascending);
     known.footprint = std::make_shared<costs::Footprint>(*topology_, ascending, pattern, ideal_);
-    known.loads = alike(known.footprint->loads);
+    known.loads = fold_loads(known.footprint->loads, group.count, folding_.resources, table_);
   }
   return known;
 }
@@ -150,12 +111,9 @@ const Lanes::Crowd& Lanes::crowd_of(std::uint64_t kind, costs::Pattern pattern) 
   if (!is_new) return entry->second;
   for (Group& group : groups_) {
     if (group.kind != kind) continue;
-    for (const Load& load : pattern_in(group, pattern).loads) {
-      const hardware::ResourceId id = load.each.resource;
-      const double flows =
-          load.links * group.count / folding_.resources.size[folding_.resources.class_of[id]];
-      entry->second[id].inside += load.each.inside * flows;
-      entry->second[id].across += load.each.across * flows;
+    for (const FoldedLoad& load : pattern_in(group, pattern).loads) {
+      entry->second[load.resource].inside += load.inside * load.flows;
+      entry->second[load.resource].across += load.across * load.flows;
     }
   }
   return entry->second;
@@ -168,14 +126,14 @@ FoldedTransfer Lanes::exchange(std::uint32_t group, std::optional<CollectiveOp> 
     return folded(costs::send(*topology_, placed.members[0], placed.members[1], size, ideal_), placed.count);
   const Pattern& pattern = pattern_in(placed, costs::pattern_of(*op));
   const costs::CollectivePlan plan = costs::Collective(pattern.footprint, *op).plan(size);
-  FoldedTransfer result = folded(plan.time, pattern.loads, plan.inside, plan.across, placed.count);
+  FoldedTransfer result{plan.time, demands_of(pattern.loads, plan.inside, plan.across)};
   const Crowd& crowd = crowd_of(placed.kind, costs::pattern_of(*op));
-  for (const FoldedUse& use : result.uses) {
-    const costs::Footprint::Load& all = crowd.at(use.resource);
-    const hardware::Resource link = topology_->resource(use.resource);
+  for (const engine::Demand& demand : result.demands) {
+    const costs::Footprint::Load& all = crowd.at(demand.resource);
+    const engine::Resource& link = table_.resources()[demand.resource];
     if (const Duration busy((all.inside * plan.inside + all.across * plan.across) / link.capacity);
         busy > result.time.wire * (1 + 1e-9))
-      result.time = {plan.time.latency, busy, cause_of(link.kind)};
+      result.time = {plan.time.latency, busy, link.cause};
   }
   return result;
 }

@@ -6,9 +6,10 @@
 #include <memory>
 #include <vector>
 
+#include "../common/folded_loads.hpp"
+#include "extent.hpp"
 #include "roofcast/costs/collectives.hpp"
 #include "roofcast/spec/recording.hpp"
-#include "roofcast/workloads/folding.hpp"
 
 namespace roofcast::workloads::replay {
 
@@ -19,20 +20,15 @@ struct Lane {
   std::map<std::uint32_t, std::uint32_t> groups;  // from the recording's groups to classes of the cluster's
 };
 
-struct FoldedUse {
-  hardware::ResourceId resource = 0;
-  double amount = 0;
-  double flows = 1;
-};
-
 struct FoldedTransfer {
   costs::TransferTime time;
-  std::vector<FoldedUse> uses;
-};
+  std::vector<engine::Demand> demands;
 
-struct Extent {
-  int world = 1;  // the ranks of the recorded job
-  int ranks = 1;  // of this one
+  engine::Work work() const {
+    engine::Work made = work_of(time, engine::Role::blocking);
+    made.demands = demands;
+    return made;
+  }
 };
 
 class Lanes {
@@ -42,25 +38,24 @@ class Lanes {
         const Origin& origin);
 
   const hardware::Topology& topology() const { return *topology_; }
+  ResourceTable& table() { return table_; }
+  const ResourceTable& table() const { return table_; }
   const std::vector<Lane>& all() const { return lanes_; }
   const Lane& of_rank(hardware::Rank rank) const { return lanes_[folding_.ranks.class_of[rank]]; }
   const Partition& resource_classes() const { return folding_.resources; }
+  // One for each lane, and then one for the ranks that are left idle.
+  std::vector<engine::Owner> owners() const;
   int group_size(std::uint32_t group) const { return static_cast<int>(groups_[group].members.size()); }
 
   // Without `op`, a send. A collective's time is with all groups of its kind at work, as they were recorded.
   FoldedTransfer exchange(std::uint32_t group, std::optional<CollectiveOp> op, Bytes size);
   // What each of the lane's ranks does at once, between its host and its accelerator.
-  FoldedTransfer on_each_rank(const Lane& lane, const costs::Transfer& transfer) const;
+  FoldedTransfer on_each_rank(const Lane& lane, const costs::Transfer& transfer);
 
  private:
-  // Links of one class that carry like loads.
-  struct Load {
-    costs::Footprint::Load each;
-    double links = 0;
-  };
   struct Pattern {
     std::shared_ptr<const costs::Footprint> footprint;
-    std::vector<Load> loads;
+    std::vector<FoldedLoad> loads;
   };
   struct Group {
     std::vector<hardware::Rank> members;
@@ -69,24 +64,19 @@ class Lanes {
     std::map<costs::Pattern, Pattern> patterns;
   };
   // What all groups of one kind put on one link of each class.
-  using Crowd = std::map<hardware::ResourceId, costs::Footprint::Load>;
+  using Crowd = std::map<engine::ResourceId, costs::Footprint::Load>;
 
   const Pattern& pattern_in(Group& group, costs::Pattern pattern);
   const Crowd& crowd_of(std::uint64_t kind, costs::Pattern pattern);
-  std::vector<Load> alike(std::span<const costs::Footprint::Load> loads) const;
-  FoldedTransfer folded(costs::TransferTime time, std::span<const Load> loads, double inside, double across,
-                        double count) const;
-  FoldedTransfer folded(const costs::Transfer& transfer, double count) const;
+  FoldedTransfer folded(const costs::Transfer& transfer, double count);
 
   const hardware::Topology* topology_;
+  ResourceTable table_;
   bool ideal_;
   Folding folding_;
   std::vector<Lane> lanes_;
   std::vector<Group> groups_;  // by class
   std::map<std::pair<std::uint64_t, costs::Pattern>, Crowd> crowds_;
 };
-
-// The trace's own count where it has one, or where its groups and files name the same ranks; else `usual`.
-int world_of(const Recording& recording, int usual);
 
 }  // namespace roofcast::workloads::replay

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "../common/cycle.hpp"
 #include "roofcast/spec/limits.hpp"
 #include "roofcast/units/text.hpp"
 
@@ -12,8 +13,6 @@ namespace {
 
 using engine::NodeId;
 using engine::Role;
-
-constexpr std::size_t most_names_in_a_cycle = 8;
 
 // The median of the other ranks that take part in exchanges of the same kinds.
 const RankRecording& stand_in_for(const RankRecording& own, const ReplayWorkload& workload) {
@@ -34,13 +33,12 @@ const RankRecording& stand_in_for(const RankRecording& own, const ReplayWorkload
 
 class Lowering {
  public:
-  Lowering(const ReplayWorkload& workload, Lanes& old_lanes, Lanes& lanes, Resources& resources)
+  Lowering(const ReplayWorkload& workload, Lanes& old_lanes, Lanes& lanes)
       : workload_(workload),
         recording_(*workload.replay->recording),
         changes_(workload.replay->changes),
         old_lanes_(old_lanes),
-        lanes_(lanes),
-        resources_(resources) {}
+        lanes_(lanes) {}
 
   Lowered run() {
     choose_programs();
@@ -99,7 +97,7 @@ class Lowering {
 
     engine::EventGraph& graph = lowered_.graph;
     lane.first_node = static_cast<NodeId>(graph.nodes().size());
-    OpWorks works({program, is_chakra(), changes_, places_of(id), id}, resources_, graph, lane.totals);
+    OpWorks works({program, is_chakra(), changes_, places_of(id), id}, graph, lane.totals);
     const engine::WorkId arrival = graph.add_work({.role = Role::background}, {id}, "ready to exchange");
     for (OpId index = 0; index < program.ops.size(); ++index) {
       RecordedOp op = program.ops[index];
@@ -128,13 +126,12 @@ class Lowering {
     const ScaledTransfer scaled =
         scale_exchange(exchange, changes_.gradient_size, places_of(parts.front().arrival.lane));
     const double peer_wait = changes_.peer_wait ? scaled.peer_wait.value : 0;
-    engine::Work work = work_of(scaled.transfer.time, Role::blocking);
-    resources_.add_demands(scaled.transfer.uses, work);
+    engine::Work work = scaled.transfer.work();
     if (!workload_.ideal) work.latency += std::ranges::min(parts, {}, &Part::gap).gap;
     std::vector<engine::OwnerId> owners;
     for (const Part& part : parts) {
       owners.push_back(part.arrival.lane);
-      resources_.hold_to_turns(work, lanes_.all()[part.arrival.lane].rank);
+      lanes_.table().hold_to_turns(work, lanes_.all()[part.arrival.lane].rank);
       Totals& totals = lowered_.lanes[part.arrival.lane].totals;
       totals.on(scaled.basis) += scaled.transfer.time.total().value;
       totals.peer_wait += peer_wait;
@@ -182,15 +179,9 @@ class Lowering {
   void refuse_cycle() const {
     // One rank's profile is built without any.
     if (!is_chakra() && recording_.ranks.size() == 1) return;
-    const std::vector<NodeId> cycle = lowered_.graph.find_cycle();
-    if (cycle.empty()) return;
-    std::string chain;
-    for (const NodeId node : std::span(cycle).first(std::min(cycle.size(), most_names_in_a_cycle)))
-      chain += describe(node) + " waits for ";
-    if (cycle.size() > most_names_in_a_cycle)
-      chain += fmt::format("{} more, and the last for ", cycle.size() - most_names_in_a_cycle);
-    throw InputError(workload_.origin,
-                     fmt::format("the trace's operations form a cycle: {}{}", chain, describe(cycle.front())),
+    const auto cycle = describe_cycle(lowered_.graph, [&](NodeId node) { return describe(node); });
+    if (!cycle) return;
+    throw InputError(workload_.origin, "the trace's operations form a cycle: " + cycle->words,
                      "it would never end; check that the files come from one run, and convert them again");
   }
 
@@ -199,7 +190,6 @@ class Lowering {
   const ReplayChanges& changes_;
   Lanes& old_lanes_;
   Lanes& lanes_;
-  Resources& resources_;
   Lowered lowered_;
   std::size_t own_nodes_ = 0;  // the exchanges' come after them
   // By the recording's exchange and the class of its group.
@@ -209,8 +199,8 @@ class Lowering {
 
 }  // namespace
 
-Lowered lower(const ReplayWorkload& workload, Lanes& old_lanes, Lanes& lanes, Resources& resources) {
-  return Lowering(workload, old_lanes, lanes, resources).run();
+Lowered lower(const ReplayWorkload& workload, Lanes& old_lanes, Lanes& lanes) {
+  return Lowering(workload, old_lanes, lanes).run();
 }
 
 }  // namespace roofcast::workloads::replay

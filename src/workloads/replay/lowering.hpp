@@ -25,6 +25,6 @@ struct Lowered {
 };
 
 // Throws InputError, naming the operations, where they wait for one another in a cycle.
-Lowered lower(const ReplayWorkload& workload, Lanes& old_lanes, Lanes& lanes, Resources& resources);
+Lowered lower(const ReplayWorkload& workload, Lanes& old_lanes, Lanes& lanes);
 
 }  // namespace roofcast::workloads::replay

@@ -1,12 +1,10 @@
 // A replay's metrics, from the times at which its tagged tasks ended.
 #pragma once
 
+#include "../common/graph_run.hpp"
 #include "lowering.hpp"
-#include "roofcast/spec/prediction.hpp"
 
 namespace roofcast::workloads::replay {
-
-using EndTimes = std::unordered_map<engine::NodeId, engine::Seconds>;
 
 ReplayMetrics measure(const Recording& recording, const Lanes& lanes, const Lowered& lowered,
                       const EndTimes& ends, Duration time);

@@ -57,9 +57,9 @@ std::size_t OpWorks::KeyHash::operator()(const Key& key) const {
   return engine::mix(engine::mix(key.first) + key.second);
 }
 
-OpWorks::OpWorks(const Setting& setting, Resources& resources, engine::EventGraph& graph, Totals& totals)
+OpWorks::OpWorks(const Setting& setting, engine::EventGraph& graph, Totals& totals)
     : setting_(setting),
-      resources_(&resources),
+
       graph_(&graph),
       totals_(&totals),
       scalings_(setting.program.activities.size()) {}
@@ -93,8 +93,7 @@ OpWorks::Made OpWorks::make(const RecordedOp& op) {
     const ScaledTransfer copy =
         scale_copy(setting_.program.activities[op.what], op.kind == OpKind::copy_to_device,
                    Duration(op.duration), setting_.places);
-    work = work_of(copy.transfer.time, Role::blocking);
-    resources_->add_demands(copy.transfer.uses, work);
+    work = copy.transfer.work();
     made.basis = copy.basis;
   } else {
     work = off_the_device(op);
@@ -118,11 +117,13 @@ Work OpWorks::kernel(const RecordedOp& op, Basis& basis) {
   }
   const double time = scaling->time(op.duration);
   basis = scaling->basis(op.duration);
-  // It fills the processors whatever bounds it.
-  Work work{.demands = {{resources_->bind(topology.compute(places.lane.rank), op.stream), time}}};
+  // It fills the processors whatever bounds it. A recorded time already holds what the trace's own streams
+  // took from one another, so each stream has a copy of the accelerator to itself.
+  ResourceTable& table = places.lanes.table();
+  Work work{.demands = {{table.bind(topology.compute(places.lane.rank), op.stream), time}}};
   work.alone[scaling->bound()] = time;
   if (scaling->bound() == Cause::memory_bandwidth)
-    work.demands.push_back({resources_->bind(topology.memory(places.lane.rank), op.stream), time});
+    work.demands.push_back({table.bind(topology.memory(places.lane.rank), op.stream), time});
   return work;
 }
 
@@ -132,8 +133,8 @@ Work OpWorks::on_a_core(double time, Cause cause) {
   if (!topology.cores_contended() || time <= 0) return delay(time, cause);
   Work work{.role = Role::background};
   work.alone[cause] = time / topology.core_speed(places.lane.rank);
-  resources_->add_demands(
-      places.lanes.on_each_rank(places.lane, {.uses = {{topology.cpu(places.lane.rank), time}}}).uses, work);
+  work.demands =
+      places.lanes.on_each_rank(places.lane, {.uses = {{topology.cpu(places.lane.rank), time}}}).demands;
   return work;
 }
 

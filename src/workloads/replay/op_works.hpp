@@ -4,7 +4,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "resources.hpp"
 #include "roofcast/engine/event_graph.hpp"
 #include "transfer_scaling.hpp"
 
@@ -34,7 +33,7 @@ class OpWorks {
     engine::OwnerId owner = 0;
   };
 
-  OpWorks(const Setting& setting, Resources& resources, engine::EventGraph& graph, Totals& totals);
+  OpWorks(const Setting& setting, engine::EventGraph& graph, Totals& totals);
 
   // Like operations share one.
   engine::WorkId work_for(RecordedOp op);
@@ -56,7 +55,6 @@ class OpWorks {
   engine::Work off_the_device(const RecordedOp& op);
 
   Setting setting_;
-  Resources* resources_;
   engine::EventGraph* graph_;
   Totals* totals_;
   std::vector<std::optional<KernelScaling>> scalings_;  // by activity

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
-#include "../insight/cluster_map.hpp"
 #include "../insight/kernel_tally.hpp"
 #include "kernel_scaling.hpp"
 
@@ -60,26 +60,22 @@ Roofline roofline_of_kernels(const Lanes& lanes, const Lowered& lowered, Duratio
 
 }  // namespace
 
-insight::Recorder recorder_of_lanes(const Lanes& lanes, const Resources& resources,
-                                    const InsightLimits& limits) {
+std::unique_ptr<insight::Recorder> recorder_of_lanes(const Lanes& lanes, const InsightLimits& limits) {
   std::vector<insight::Actor> actors;
-  int unused = lanes.topology().ranks();
-  for (const Lane& lane : lanes.all()) {
+  for (const Lane& lane : lanes.all())
     actors.push_back({fmt::format("rank {}", lane.rank), static_cast<double>(lane.weight), lane.rank});
-    unused -= lane.weight;
-  }
-  actors.push_back({"unused", static_cast<double>(unused), lanes.topology().ranks() - 1});
-  return {lanes.topology(), [&resources](engine::ResourceId id) { return resources.source_of(id); },
-          std::move(actors), limits};
+  actors.push_back({"unused", lanes.owners().back().weight, lanes.topology().ranks() - 1});
+  return std::make_unique<insight::Recorder>(lanes.table(), std::move(actors), limits);
 }
 
 void show_replay(const insight::Recorder& recorder, const Lanes& lanes, const Lowered& lowered, Duration time,
-                 Insight& shown) {
+                 bool adds_turns, Insight& shown) {
   shown.timeline = recorder.timeline("the replay", time.value);
+  if (adds_turns)
+    shown.timeline.notes.emplace_back(
+        "The result adds the wait for other tenants' turns that a longer run would have.");
   shown.roofline = roofline_of_kernels(lanes, lowered, time);
-  std::vector<double> rates = recorder.rates(time.value);
-  insight::unfold(lanes.resource_classes(), rates);
-  shown.cluster = insight::map_cluster(lanes.topology(), rates, shown.limits.nodes);
+  shown.cluster = recorder.cluster_map(time.value, lanes.resource_classes());
 }
 
 }  // namespace roofcast::workloads::replay

@@ -26,7 +26,7 @@ Bytes size_taking(Duration time, const TimeOf& time_of) {
 void stretch(FoldedTransfer& transfer, double factor) {
   transfer.time.latency *= factor;
   transfer.time.wire *= factor;
-  for (FoldedUse& use : transfer.uses) use.amount *= std::min(1.0, factor);
+  for (engine::Demand& demand : transfer.demands) demand.amount *= std::min(1.0, factor);
 }
 
 Basis basis_of(bool has_size, Duration before, Duration after) {

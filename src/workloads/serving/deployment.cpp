@@ -69,7 +69,7 @@ using KindKey = std::tuple<Duty, int, std::vector<std::tuple<const Pool*, int, i
 
 KindKey key_of(const Placement& placement, const hardware::Topology& topology) {
   KindKey key{placement.duty, placement.sharers, {}};
-  const bool alone = placement.stages.size() == 1 && stage_width(placement.set->parallelism) == 1;
+  const bool alone = placement.stages.size() == 1 && placement.width() == 1;
   for (const hardware::Rank rank : placement.stages)
     std::get<2>(key).emplace_back(&topology.pool_of(rank), alone ? 0 : rank - topology.domain_of(rank),
                                   topology.node_of(rank) - topology.node_of(placement.stages.front()));

@@ -19,7 +19,7 @@ StageLinks links_of(const hardware::Topology& topology, const ServingSoftware& s
 // Whether something else takes from, or slows, what the replica uses within an iteration.
 bool contended(const Placement& placement, const hardware::Topology& topology) {
   const Cluster& cluster = topology.cluster();
-  const int width = stage_width(placement.set->parallelism);
+  const int width = placement.width();
   const bool spans_nodes =
       topology.node_of(placement.stages.front()) != topology.node_of(placement.stages.back() + width - 1);
   const auto reaches_it = [&](const auto& hindrance) {
@@ -42,18 +42,6 @@ bool contended(const Placement& placement, const hardware::Topology& topology) {
 }
 
 }  // namespace
-
-Owners::Owners(const Deployment& deployment, const hardware::Topology& topology) : unused(topology.ranks()) {
-  for (const ReplicaPlan& replica : deployment.replicas()) {
-    const int width = stage_width(replica.placement.set->parallelism);
-    for (const hardware::Rank first : replica.placement.stages) {
-      if (!by_first_rank.try_emplace(first, static_cast<engine::OwnerId>(list.size())).second) continue;
-      list.push_back({.weight = static_cast<double>(width)});
-      unused -= width;
-    }
-  }
-  if (unused > 0) list.push_back({.weight = static_cast<double>(unused)});
-}
 
 Fleet::Fleet(const ServingWorkload& workload, const Context& context, const Deployment& deployment,
              const Owners& owners, RequestList& requests, ResourceTable& table, engine::Simulator& simulator,
@@ -95,10 +83,9 @@ void Fleet::add_replica(const ReplicaPlan& plan, const Owners& owners) {
   for (std::size_t stage = 0; stage < placement.stages.size(); ++stage) {
     const hardware::Rank first = placement.stages[stage];
     const StageLinks links = links_of(topology, workload_->software, placement, stage);
-    stages.push_back(
-        {&cost_of(*plan.kind, stage, links),
-         StageWork(topology, first, stage_width(placement.set->parallelism), company, links, *table_),
-         owners.by_first_rank.at(first)});
+    stages.push_back({&cost_of(*plan.kind, stage, links),
+                      StageWork(topology, first, placement.width(), company, links, *table_),
+                      owners.by_first_rank.at(first)});
   }
   const auto index = static_cast<std::uint32_t>(replicas_.size());
   replicas_.push_back(std::make_unique<Replica>(index, *plan.kind, std::move(stages), pace, *requests_,

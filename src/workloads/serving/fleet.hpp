@@ -6,21 +6,13 @@
 #include <queue>
 #include <unordered_map>
 
+#include "owners.hpp"
 #include "recovery.hpp"
 #include "replica.hpp"
 #include "roofcast/workloads/run.hpp"
 #include "router.hpp"
 
 namespace roofcast::workloads::serving {
-
-// The accelerators whose time is accounted for: one owner for each stage's group, and one for the unused.
-struct Owners {
-  Owners(const Deployment& deployment, const hardware::Topology& topology);
-
-  std::vector<engine::Owner> list;
-  std::map<hardware::Rank, engine::OwnerId> by_first_rank;
-  int unused = 0;
-};
 
 class Fleet : public engine::Driver {
  public:

@@ -11,6 +11,9 @@
 
 namespace roofcast::workloads::serving {
 
+// 0 + 1 + ... + (steps - 1).
+inline double growths_in(Count steps) { return 0.5 * steps * (steps - 1); }
+
 // Step i of a stretch, from 0, costs this plus i times the growths, while i < linear_steps.
 struct StepCost {
   costs::KernelCost matrices;
@@ -35,7 +38,7 @@ struct StepCost {
     return sum;
   }
   Duration growth() const { return attention_growth.time() + host_growth; }
-  Duration time(Count steps) const { return time() * steps + growth() * (0.5 * steps * (steps - 1)); }
+  Duration time(Count steps) const { return time() * steps + growth() * growths_in(steps); }
 };
 
 class IterationCost {

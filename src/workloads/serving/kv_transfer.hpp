@@ -1,8 +1,8 @@
 // Moving a prompt's KV cache from a prefill replica to a decode replica, over the real routes between them.
 #pragma once
 
+#include "../common/resource_table.hpp"
 #include "deployment.hpp"
-#include "roofcast/workloads/resource_table.hpp"
 
 namespace roofcast::workloads::serving {
 

@@ -70,10 +70,6 @@ Accelerator for_decode_attention(const Accelerator& given, const ServingSoftware
 // About the mean of the largest of `count` standard normal draws.
 double largest_of(int count) { return count > 1 ? std::sqrt(2 * std::log(count)) - 0.6 : 0; }
 
-double activation_values(const std::vector<models::Matrix>& mlp) {
-  return mlp.empty() ? 0 : mlp.front().n + mlp.back().k;
-}
-
 }  // namespace
 
 LayerKernels::LayerKernels(const ServingSoftware& software, ModelSlice slice, const Accelerator& accelerator,
@@ -163,7 +159,7 @@ KernelCost LayerKernels::dense_part(const models::LayerShape& shape, double toke
   const double norms = 8.0 * static_cast<double>(slice_.model->hidden);
   const double rotation = 2 * (shape.heads * shape.key_dim + shape.kv_values_per_token);
   KernelCost cost =
-      elementwise(tokens * (norms + rotation + activation_values(shape.mlp)), software_->elementwise_passes);
+      elementwise(tokens * (norms + rotation + mlp_width(shape.mlp)), software_->elementwise_passes);
   const Precision& precision = slice_.precision;
   for (const models::Matrix& matrix : shape.attention)
     cost += product(matrix, precision.attention, tokens, padded_rows(precision.attention, tokens));
@@ -186,8 +182,8 @@ KernelCost LayerKernels::routed_experts(double tokens) const {
   const double rows = std::max(touched, mean_rows + luck * std::sqrt(mean_rows * (1 - 1.0 / ranks)));
 
   const double scatter_and_gather = 3.0 * static_cast<double>(slice_.model->hidden);
-  KernelCost cost = elementwise(rows * (scatter_and_gather + activation_values(slice_.sparse.expert)),
-                                software_->routing_passes);
+  KernelCost cost =
+      elementwise(rows * (scatter_and_gather + mlp_width(slice_.sparse.expert)), software_->routing_passes);
   for (const models::Matrix& matrix : slice_.sparse.expert)
     cost += product(matrix, slice_.precision.experts, rows / touched, rows / touched, touched);
   return cost;

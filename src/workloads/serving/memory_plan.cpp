@@ -5,10 +5,6 @@
 namespace roofcast::workloads::serving {
 namespace {
 
-double mlp_width(const std::vector<models::Matrix>& mlp) {
-  return mlp.empty() ? 0 : mlp.front().n + mlp.back().k;
-}
-
 // The largest iteration: one layer's tensors at a time.
 Bytes peak_activations(const ServingSoftware& software, const Policy& policy, const ModelSlice& slice) {
   if (software.ideal) return {};

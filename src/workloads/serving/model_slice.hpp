@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "roofcast/models/layers.hpp"
 #include "roofcast/spec/cluster.hpp"
@@ -29,6 +30,11 @@ struct Precision {
 bool quantized(WeightFormat format);
 // The arithmetic that the format is made for; empty where only the weights are quantized.
 std::optional<NumberType> native_arithmetic(WeightFormat format);
+
+// The values that one token has between an MLP's two products: before the activation, and after it.
+inline double mlp_width(const std::vector<models::Matrix>& mlp) {
+  return mlp.empty() ? 0 : mlp.front().n + mlp.back().k;
+}
 
 struct ModelSlice {
   const Transformer* model = nullptr;

@@ -13,6 +13,9 @@ struct Placement {
   Duty duty = Duty::both;
   std::vector<hardware::Rank> stages;  // the first rank of each; a stage's ranks are consecutive
   int sharers = 1;                     // replicas on these accelerators
+
+  // Accelerators in each stage.
+  int width() const { return stage_width(set->parallelism); }
 };
 
 // Prefill replicas come first. More replicas than there is room for share accelerators. Throws InputError.

@@ -3,14 +3,13 @@
 #include <utility>
 
 #include "../interruptions/state_transfer.hpp"
+#include "stage_work.hpp"
 #include "tags.hpp"
 
 namespace roofcast::workloads::serving {
 namespace {
 
 using interruptions::NodeEvent;
-
-constexpr engine::Seconds until_cancelled = 1e30;
 
 }  // namespace
 
@@ -28,7 +27,7 @@ Recovery::Recovery(const ServingWorkload& workload, const hardware::Topology& to
   for (std::uint32_t replica = 0; replica < owners.size(); ++replica) {
     states_.push_back({.owners = std::move(owners[replica])});
     const Placement& placement = deployment.replicas()[replica].placement;
-    const int width = stage_width(placement.set->parallelism);
+    const int width = placement.width();
     first_load_.push_back(loads);
     loads += width * placement.stages.size();
     for (const hardware::Rank first : placement.stages)
@@ -84,7 +83,7 @@ void Recovery::start_loading(std::uint32_t replica) {
   const ReplicaPlan& plan = deployment_->replicas()[replica];
   State& state = states_[replica];
   for (std::size_t stage = 0; stage < plan.placement.stages.size(); ++stage) {
-    for (int offset = 0; offset < stage_width(plan.placement.set->parallelism); ++offset) {
+    for (int offset = 0; offset < plan.placement.width(); ++offset) {
       engine::Work load = table_->work(
           state_transfer(*topology_, plan.placement.stages[stage] + offset, interruptions::Move::read,
                          plan.kind->stages[stage].memory.weights, workload_->software.ideal),
@@ -114,9 +113,7 @@ void Recovery::update_health(std::uint32_t replica) {
   changes_.push_back({replica, health});
   if (state.downtime) simulator_->cancel(*std::exchange(state.downtime, std::nullopt));
   if (health == Health::down)
-    state.downtime = simulator_->start(
-        {.latency = until_cancelled, .latency_cause = Cause::restart, .role = engine::Role::blocking},
-        state.owners, engine::no_tag);
+    state.downtime = simulator_->start(standstill(Cause::restart), state.owners, engine::no_tag);
 }
 
 void Recovery::stop() {

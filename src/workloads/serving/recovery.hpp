@@ -3,9 +3,9 @@
 
 #include <span>
 
+#include "../common/resource_table.hpp"
 #include "../interruptions/outages.hpp"
 #include "deployment.hpp"
-#include "roofcast/workloads/resource_table.hpp"
 #include "router.hpp"
 
 namespace roofcast::workloads::serving {

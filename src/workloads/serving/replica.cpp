@@ -14,8 +14,6 @@ namespace {
 
 constexpr std::size_t tasks_shown = 24;
 
-double growths_in(Count steps) { return 0.5 * steps * (steps - 1); }
-
 // The whole steps that fit in `elapsed`: the root of first n + growth n (n - 1) / 2 = elapsed.
 Count steps_within(const StepCost& cost, Duration elapsed) {
   const double linear = (cost.time() - cost.growth() / 2).value;
@@ -200,10 +198,7 @@ void Replica::mark_bubble() {
   const bool busy = std::ranges::any_of(lanes_, [](const Lane& lane) { return lane.batch != nullptr; });
   if (!busy && bubble_) simulator_->cancel(*std::exchange(bubble_, std::nullopt));
   if (!busy || bubble_) return;
-  constexpr engine::Seconds until_cancelled = 1e30;
-  bubble_ = simulator_->start(
-      {.latency = until_cancelled, .latency_cause = Cause::pipeline_bubble, .role = engine::Role::blocking},
-      owners_, engine::no_tag);
+  bubble_ = simulator_->start(standstill(Cause::pipeline_bubble), owners_, engine::no_tag);
 }
 
 }  // namespace roofcast::workloads::serving

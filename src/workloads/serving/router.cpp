@@ -11,7 +11,7 @@ constexpr Count above_any_load = Count{1} << 31U;
 
 }  // namespace
 
-void Router::add(std::uint32_t replica, AttentionGroups& scheduler, const void* kind) {
+void Router::add(std::uint32_t replica, AttentionGroups& scheduler, const ReplicaKind* kind) {
   if (groups_.empty() || groups_.back().kind != kind) groups_.push_back({kind, &scheduler, targets_.size()});
   target_of_.resize(std::max<std::size_t>(target_of_.size(), replica + 1));
   target_of_[replica] = targets_.size();

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "../common/min_tree.hpp"
 #include "attention_groups.hpp"
-#include "min_tree.hpp"
 
 namespace roofcast::workloads::serving {
 
@@ -16,7 +16,7 @@ class Router {
   Router(Routing routing, const RequestList& requests) : routing_(routing), requests_(&requests) {}
 
   // Like replicas, added in a row, have the same `kind`.
-  void add(std::uint32_t replica, AttentionGroups& scheduler, const void* kind);
+  void add(std::uint32_t replica, AttentionGroups& scheduler, const ReplicaKind* kind);
   void set_health(std::uint32_t replica, Health health);
   // Call it whenever the load of its scheduler may have changed.
   void note_load(std::uint32_t replica);
@@ -35,10 +35,10 @@ class Router {
     Health health = Health::up;
   };
   struct Group {
-    const void* kind = nullptr;
+    const ReplicaKind* kind = nullptr;
     const AttentionGroups* example = nullptr;
     std::size_t first = 0;  // of its targets
-    MinTree standings;
+    MinTree<Count> standings;
     bool accepts = true;  // the request that was screened last
   };
 

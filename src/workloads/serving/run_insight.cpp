@@ -4,7 +4,6 @@
 
 #include <bit>
 
-#include "../insight/cluster_map.hpp"
 #include "tags.hpp"
 
 namespace roofcast::workloads::serving {
@@ -49,9 +48,7 @@ RunInsight::RunInsight(const Context& context, const Deployment& deployment, con
     : context_(&context),
       deployment_(&deployment),
       simulator_(&simulator),
-      recorder_(
-          context.topology, [&table](engine::ResourceId id) { return table.source_of(id); },
-          stages_as_actors(deployment, owners), context.observer.insight->limits) {
+      recorder_(table, stages_as_actors(deployment, owners), context.observer.insight->limits) {
   for (const ReplicaPlan& replica : deployment.replicas())
     labels_.emplace_back(replica.placement.stages.size());
   recorder_.name_tasks_by([this](const engine::EndedTask& task) {
@@ -77,12 +74,12 @@ void RunInsight::on_stage_end(std::uint32_t replica, std::uint32_t stage, const 
   const auto [place, is_new] = places_.try_emplace(key, batches_.size());
   if (is_new) {
     const ReplicaPlan& plan = deployment_->replicas()[replica];
-    batches_.emplace_back(key, Batches{&plan.kind->stages[stage],
-                                       static_cast<double>(stage_width(plan.placement.set->parallelism))});
+    batches_.emplace_back(key,
+                          Batches{&plan.kind->stages[stage], static_cast<double>(plan.placement.width())});
   }
   Batches& alike = batches_[place->second].second;
   const auto times = static_cast<double>(steps);
-  const double growths = times * (times - 1) / 2;
+  const double growths = growths_in(steps);
   alike.steps += times;
   alike.sum.add(batch, times, growths);
   alike.matrices += cost.matrices.time() * times;
@@ -117,8 +114,7 @@ void RunInsight::show() const {
   Insight& shown = *context_->observer.insight;
   shown.timeline = recorder_.timeline("the run", simulator_->now());
   shown.roofline = roofline();
-  shown.cluster =
-      insight::map_cluster(context_->topology, recorder_.rates(simulator_->now()), shown.limits.nodes);
+  shown.cluster = recorder_.cluster_map(simulator_->now());
 }
 
 }  // namespace roofcast::workloads::serving

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "../insight/recorder.hpp"
-#include "fleet.hpp"
+#include "iteration_cost.hpp"
+#include "owners.hpp"
+#include "roofcast/workloads/run.hpp"
 
 namespace roofcast::workloads::serving {
 

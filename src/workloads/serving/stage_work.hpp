@@ -1,8 +1,8 @@
 // Turns the cost of iterations on one stage into work for the engine, with demands on its real resources.
 #pragma once
 
+#include "../common/resource_table.hpp"
 #include "iteration_cost.hpp"
-#include "roofcast/workloads/resource_table.hpp"
 
 namespace roofcast::workloads::serving {
 
@@ -16,6 +16,12 @@ enum class Company : std::uint8_t {
   others,    // transfers, or whatever slows the node
   replicas,  // that take turns with it
 };
+
+// Until it is cancelled, the time in which its owners run no kernel goes to `cause`.
+inline engine::Work standstill(Cause cause) {
+  constexpr engine::Seconds until_cancelled = 1e30;
+  return {.latency = until_cancelled, .latency_cause = cause, .role = engine::Role::blocking};
+}
 
 class StageWork {
  public:

@@ -67,8 +67,7 @@ std::vector<double> loads_of_steps(const Job& job, Lanes& lanes, const Context& 
 
 StepResult step_beside_flush(Job job, Lanes& lanes, const Context& context, Bytes size) {
   job.flushed = size;
-  StepResult step = Step(job, lanes, context.shortcuts.merge_kernels).simulate();
-  return mean_over_bursts(job, context, step.time).value_or(std::move(step));
+  return mean_over_bursts(job, context, Step(job, lanes, context.shortcuts.merge_kernels).simulate());
 }
 
 class Simulation {

@@ -17,8 +17,7 @@ std::vector<engine::Work> checkpoint_works(const Job& job, Lanes& lanes, Move mo
   for (const Group& group : lanes.groups(Channel::host).groups) {
     const costs::Transfer transfer =
         state_transfer(topology, group.members.front(), move, size / topology.ranks(), job.software().ideal);
-    works.push_back(work_of(transfer.time, engine::Role::background));
-    works.back().demands = demands_of(lanes.fold(group, transfer.uses), 1, 0);
+    works.push_back(lanes.work(group, transfer, engine::Role::background));
   }
   return works;
 }

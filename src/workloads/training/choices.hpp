@@ -1,9 +1,8 @@
-// What `auto` may choose, and what to change when nothing fits.
+// What `auto` may choose.
 #pragma once
 
 #include <limits>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "memory.hpp"
@@ -44,8 +43,5 @@ class Shortlist {
 
 // With each `auto` set to save memory.
 Job leanest(const Job& job);
-
-// By how much it is over, and changes that were each checked to fit.
-std::string explain_misfit(const Job& job, const hardware::Topology& topology);
 
 }  // namespace roofcast::workloads::training

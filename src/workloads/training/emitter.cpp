@@ -63,7 +63,7 @@ Op Emitter::kernels(int stage, const std::string& label,
     }
     const ChannelGroups& hosts = lanes_->groups(Channel::host);
     const hardware::Route core{{topology.cpu(rank), segment.launching.value}};
-    std::ranges::copy(demands_of(lanes_->fold(hosts.groups[hosts.of_lane[lane]], core), 1, 0),
+    std::ranges::copy(lanes_->demands(hosts.groups[hosts.of_lane[lane]], core),
                       std::back_inserter(work.demands));
     return work;
   });
@@ -97,7 +97,7 @@ Op Emitter::send(int stage, Channel channel, Bytes size) {
             costs::send(lanes_->topology(), group.members[0], group.members[1], size, job_->software().ideal)
                 .time,
             engine::Role::background);
-        work.demands = demands_of(group.loads, size.value, 0);
+        work.demands = demands_of(group.loads, size.value);
         return work;
       });
 }
@@ -112,9 +112,7 @@ Op Emitter::host_copy(int stage, const std::string& label, bool to_device, bool 
   return with_host(stage, label + " " + to_string(size), [&](const Group& group) {
     const costs::Transfer copy = costs::host_copy(lanes_->topology(), group.members[0], to_device, pinned,
                                                   size, job_->software().ideal);
-    engine::Work work = work_of(copy.time, role);
-    work.demands = demands_of(lanes_->fold(group, copy.uses), 1, 0);
-    return work;
+    return lanes_->work(group, copy, role);
   });
 }
 

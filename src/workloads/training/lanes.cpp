@@ -1,11 +1,8 @@
 #include "lanes.hpp"
 
 #include <algorithm>
-#include <map>
-#include <tuple>
 
 #include "groups.hpp"
-#include "roofcast/engine/random.hpp"
 
 namespace roofcast::workloads::training {
 namespace {
@@ -58,10 +55,8 @@ Folding find_folding(const Job& job, const hardware::Topology& topology, bool fo
         trace_host(job, topology, members[0], routes[0]);
       else
         size = costs::trace_routes(topology, members, pattern_of(channel), routes[0], routes[1]);
-      std::uint64_t kind = 0;
-      for (const int part : {static_cast<int>(channel), stage, size.domains, size.largest_domain})
-        kind = engine::mix(kind + 1 + part);
-      builder.add_group(kind, members, routes);
+      builder.add_group(kind_of_group({static_cast<int>(channel), stage, size.domains, size.largest_domain}),
+                        members, routes);
     });
   }
   return fold ? builder.fold() : builder.leave_unfolded();
@@ -108,51 +103,24 @@ Group Lanes::make_group(Channel channel, std::vector<Rank> members, double count
   group.lanes.erase(std::ranges::unique(group.lanes).begin(), group.lanes.end());
   if (is_send(channel)) {
     group.loads =
-        fold(group, costs::send(*topology_, group.members[0], group.members[1], Bytes(1), ideal).uses);
+        fold_route(costs::send(*topology_, group.members[0], group.members[1], Bytes(1), ideal).uses, count,
+                   folding_.resources, table_);
   } else if (channel != Channel::host) {
     group.footprint =
         std::make_shared<costs::Footprint>(*topology_, group.members, pattern_of(channel), ideal);
-    group.loads = fold(group, group.footprint->loads);
+    group.loads = fold_loads(group.footprint->loads, count, folding_.resources, table_);
   }
   return group;
 }
 
-std::vector<Group::Load> Lanes::fold(const Group& group, const hardware::Route& route) {
-  std::vector<costs::Footprint::Load> loads;
-  loads.reserve(route.size());
-  for (const hardware::Use& use : route) loads.push_back({use.resource, use.amount});
-  return fold(group, loads);
+std::vector<engine::Demand> Lanes::demands(const Group& group, const hardware::Route& route) {
+  return demands_of(fold_route(route, group.count, folding_.resources, table_));
 }
 
-// The class's groups spread their loads evenly over the links of each class of links.
-std::vector<Group::Load> Lanes::fold(const Group& group, std::span<const costs::Footprint::Load> loads) {
-  const Partition& links = folding_.resources;
-  std::map<std::tuple<std::uint32_t, double, double>, double> alike;
-  for (const costs::Footprint::Load& load : loads)
-    ++alike[{links.class_of[load.resource], load.inside, load.across}];
-  std::vector<Group::Load> folded;
-  for (const auto& [key, used] : alike) {
-    const auto [link_class, inside, across] = key;
-    folded.push_back(
-        {table_.bind(links.first[link_class]), inside, across, used * group.count / links.size[link_class]});
-  }
-  return folded;
-}
-
-// The loads on one resource are adjacent.
-std::vector<engine::Demand> demands_of(std::span<const Group::Load> loads, double inside, double across) {
-  std::vector<engine::Demand> demands;
-  for (const Group::Load& load : loads) {
-    const double amount = load.inside * inside + load.across * across;
-    if (amount <= 0) continue;
-    if (demands.empty() || demands.back().resource != load.resource)
-      demands.push_back({load.resource, amount, 0});
-    engine::Demand& demand = demands.back();
-    const double total = demand.amount * demand.flows + amount * load.flows;
-    demand.amount = std::max(demand.amount, amount);
-    demand.flows = total / demand.amount;
-  }
-  return demands;
+engine::Work Lanes::work(const Group& group, const costs::Transfer& transfer, engine::Role role) {
+  engine::Work made = work_of(transfer.time, role);
+  made.demands = demands(group, transfer.uses);
+  return made;
 }
 
 }  // namespace roofcast::workloads::training

@@ -5,11 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include "../common/folded_loads.hpp"
 #include "channel.hpp"
 #include "job.hpp"
-#include "roofcast/costs/footprint.hpp"
-#include "roofcast/workloads/folding.hpp"
-#include "roofcast/workloads/resource_table.hpp"
 
 namespace roofcast::workloads::training {
 
@@ -22,19 +20,11 @@ struct IndexRange {
 
 // A class of groups.
 struct Group {
-  // Links of one class that the group loads alike.
-  struct Load {
-    engine::ResourceId resource = 0;
-    double inside = 0;
-    double across = 0;
-    double flows = 0;  // of all the groups in the class, on each such link
-  };
-
   std::vector<hardware::Rank> members;  // of the first; a sender comes before its receiver
   double count = 1;
   std::vector<engine::OwnerId> lanes;
   std::shared_ptr<const costs::Footprint> footprint;  // of a collective's group
-  std::vector<Load> loads;
+  std::vector<FoldedLoad> loads;
 };
 
 struct ChannelGroups {
@@ -60,11 +50,11 @@ class Lanes {
 
   const Partition& resource_classes() const { return folding_.resources; }
   ResourceTable& table() { return table_; }
-  // The loads of all the groups in a class, from the route of its first.
-  std::vector<Group::Load> fold(const Group& group, const hardware::Route& route);
+  // Of all the groups in a class, from what its first uses.
+  std::vector<engine::Demand> demands(const Group& group, const hardware::Route& route);
+  engine::Work work(const Group& group, const costs::Transfer& transfer, engine::Role role);
 
  private:
-  std::vector<Group::Load> fold(const Group& group, std::span<const costs::Footprint::Load> loads);
   Group make_group(Channel channel, std::vector<hardware::Rank> members, double count, bool ideal);
 
   const hardware::Topology* topology_;
@@ -73,8 +63,5 @@ class Lanes {
   std::vector<IndexRange> stages_;
   std::array<ChannelGroups, channel_count> channels_;
 };
-
-// Each resource once, at `inside` and `across` times the loads.
-std::vector<engine::Demand> demands_of(std::span<const Group::Load> loads, double inside, double across);
 
 }  // namespace roofcast::workloads::training

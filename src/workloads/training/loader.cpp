@@ -36,7 +36,7 @@ engine::Work load_batch(Lanes& lanes, const Group& group, const DataLoader& load
   uses.push_back(
       {from_disk ? topology.local_disk(rank) : topology.host_memory(rank), loader.sample_size.value * hits});
 
-  engine::Work work{.demands = demands_of(lanes.fold(group, uses), 1, 0), .role = Role::background};
+  engine::Work work{.demands = lanes.demands(group, uses), .role = Role::background};
   work.alone[Cause::cpu] = loader.decode.value * samples / topology.core_speed(rank);
   work.alone[Cause::storage] = read.time.latency.value * misses;
   work.alone[read.time.cause] += read.time.wire.value * misses;

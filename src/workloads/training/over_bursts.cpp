@@ -7,8 +7,6 @@
 #include <map>
 #include <numbers>
 
-#include "variants.hpp"
-
 namespace roofcast::workloads::training {
 namespace {
 
@@ -68,19 +66,19 @@ StepResult step_in(const State& state, const std::vector<std::size_t>& slow, con
 
 }  // namespace
 
-std::optional<StepResult> mean_over_bursts(const Job& job, const Context& context, Duration step) {
+StepResult mean_over_bursts(const Job& job, const Context& context, StepResult step) {
   const Cluster& cluster = context.topology.cluster();
   std::vector<std::size_t> slow;
   std::vector<Bursts> cycles;
   double longest = 0;
   for (std::size_t i = 0; i < cluster.neighbors.size(); ++i) {
     const std::optional<Bursts>& bursts = cluster.neighbors[i].bursts;
-    if (!bursts || period_of(*bursts) * cycles_in_a_step <= step.value) continue;
+    if (!bursts || period_of(*bursts) * cycles_in_a_step <= step.time.value) continue;
     slow.push_back(i);
     cycles.push_back(*bursts);
     longest = std::max(longest, period_of(*bursts));
   }
-  if (slow.empty()) return std::nullopt;
+  if (slow.empty()) return step;
   const std::map<State, double> shares = shares_of_time(cycles, longest);
   if (shares.size() > most_states)
     throw InputError(cluster.origin,

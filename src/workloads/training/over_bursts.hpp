@@ -6,7 +6,7 @@
 namespace roofcast::workloads::training {
 
 // A step is simulated once for each set of busy neighbours, and the speeds are weighted by how much of the
-// time that set is busy. Empty where no neighbour's cycle is long against `step`.
-std::optional<StepResult> mean_over_bursts(const Job& job, const Context& context, Duration step);
+// time that set is busy. It is `step` itself where no neighbour's cycle is long against that.
+StepResult mean_over_bursts(const Job& job, const Context& context, StepResult step);
 
 }  // namespace roofcast::workloads::training

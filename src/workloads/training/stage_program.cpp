@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "roofcast/workloads/merge.hpp"
+#include "merge.hpp"
 
 namespace roofcast::workloads::training {
 namespace {
@@ -156,11 +156,11 @@ bool StageProgram::passes_run_undisturbed() const {
     for (const Group& group :
          std::span(all.groups).subspan(all.of_stage[stage_].first, all.of_stage[stage_].count)) {
       if (group.lanes.size() > 1) return false;
-      for (const Group::Load& load : group.loads) user.emplace(load.resource, group.lanes.front());
+      for (const FoldedLoad& load : group.loads) user.emplace(load.resource, group.lanes.front());
     }
   }
   const auto meets = [&](const Group& group, bool count_own) {
-    return std::ranges::any_of(group.loads, [&](const Group::Load& load) {
+    return std::ranges::any_of(group.loads, [&](const FoldedLoad& load) {
       const auto found = user.find(load.resource);
       return found != user.end() && (count_own || found->second != group.lanes.front());
     });

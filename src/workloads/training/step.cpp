@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "../common/series.hpp"
 #include "../insight/recorder.hpp"
 #include "checkpoint_tasks.hpp"
 
@@ -36,7 +37,7 @@ class Stopwatch : public engine::Driver {
     CauseTimes spent = simulator_->attribution();
     spent.add(before_, -1);
     result = {Duration((simulator_->now() - start_) / window_.measured), spent.shares(),
-              utilization_series(*simulator_, accelerators_, series_points)};
+              utilization_series(simulator_->busy_owners(), simulator_->now(), series_points, accelerators_)};
     if (flush_) result.flushes_per_s = flush_->end_measuring() / (simulator_->now() - start_);
   }
 
@@ -216,6 +217,12 @@ Tasks Step::reduce_tied_embedding() {
     for (const Tasks& before : {stages_[stage].cursor.kernels, stages_[stage].cursor.exchange})
       emitter_.order(stage, before, tasks);
   return tasks;
+}
+
+StepResult simulate_on(const Cluster& cluster, const Job& job, const Context& context) {
+  const hardware::Topology topology(cluster, context.topology.leaf_of_node());
+  Lanes lanes(job, topology, context.shortcuts.fold_ranks);
+  return Step(job, lanes, context.shortcuts.merge_kernels).simulate();
 }
 
 }  // namespace roofcast::workloads::training

@@ -58,4 +58,7 @@ class Step {
   std::vector<Tasks> sends_;  // of the step being emitted: what each pass gives to the next chunk
 };
 
+// The same step under other conditions. `cluster` has the nodes of the context's.
+StepResult simulate_on(const Cluster& cluster, const Job& job, const Context& context);
+
 }  // namespace roofcast::workloads::training

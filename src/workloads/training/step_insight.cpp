@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "../insight/cluster_map.hpp"
 #include "../insight/kernel_tally.hpp"
 #include "../insight/recorder.hpp"
 #include "block_shapes.hpp"
@@ -78,21 +77,6 @@ Roofline roofline_of(const Job& job, const Lanes& lanes, Duration step) {
   return tally.roofline(step * lanes.topology().ranks());
 }
 
-// The answer gives a part of the bubble to the slow links that lengthen it, and so does each bubble here.
-void blame_bubbles_alike(const CauseTimes& simulated, const CauseTimes& answered, Timeline& timeline) {
-  const double bubble = simulated[Cause::pipeline_bubble];
-  if (bubble - answered[Cause::pipeline_bubble] <= 0) return;
-  CauseTimes moved = answered;
-  moved.add(simulated, -1);
-  for (TimelineTrack& track : timeline.tracks) {
-    for (TimelineSpan& span : track.spans) {
-      if (span.causes[Cause::pipeline_bubble] == 0) continue;
-      span.causes.add(moved, span.causes[Cause::pipeline_bubble] / bubble);
-      span.cause = insight::main_cause(span.causes);
-    }
-  }
-}
-
 bool are_alike(const CauseTimes& a, const CauseTimes& b) {
   return std::ranges::equal(a.of, b.of, [](double x, double y) { return std::abs(x - y) < same_share; });
 }
@@ -100,21 +84,18 @@ bool are_alike(const CauseTimes& a, const CauseTimes& b) {
 }  // namespace
 
 void show_step(const Job& job, Lanes& lanes, const Context& context, const StepResult& answer,
-               const CauseTimes& of_job) {
+               std::vector<CauseShift> shifts, const CauseTimes& of_job) {
   Insight& shown = *context.observer.insight;
-  insight::Recorder recorder(
-      context.topology, [&](engine::ResourceId id) { return lanes.table().source_of(id); },
-      actors_of(job, lanes), shown.limits);
+  insight::Recorder recorder(lanes.table(), actors_of(job, lanes), shown.limits);
   recorder.name_tasks_by(label_without_stage);
+  recorder.shift_causes(std::move(shifts));
   Step step(job, lanes, context.shortcuts.merge_kernels);
   const StepResult result = step.simulate(&recorder);
 
   const int steps = window_of(job).measured;
   shown.timeline = recorder.timeline(
       steps == 1 ? "one step" : counted(steps, "step") + " in the steady state", insight::Recorder::forever);
-  if (result.time == answer.time)
-    blame_bubbles_alike(result.shares, answer.shares, shown.timeline);
-  else
+  if (result.time != answer.time)
     shown.timeline.notes.push_back(fmt::format(
         "A step takes {} here. The result's {} is the mean over the neighbours' busy and idle spells.",
         to_string(result.time), to_string(answer.time)));
@@ -124,9 +105,7 @@ void show_step(const Job& job, Lanes& lanes, const Context& context, const StepR
         "nodes.");
 
   shown.roofline = roofline_of(job, lanes, result.time);
-  std::vector<double> rates = recorder.rates(insight::Recorder::forever);
-  insight::unfold(lanes.resource_classes(), rates);
-  shown.cluster = insight::map_cluster(context.topology, rates, shown.limits.nodes);
+  shown.cluster = recorder.cluster_map(insight::Recorder::forever, lanes.resource_classes());
 }
 
 }  // namespace roofcast::workloads::training

@@ -24,7 +24,7 @@ void show_step_traffic(const Job& job, Lanes& lanes, const Context& context) {
   using enum hardware::ResourceKind;
   const Partition& classes = lanes.resource_classes();
   for (hardware::ResourceId id = 0; id < classes.class_of.size(); ++id) {
-    const auto found = of_first_in_class.find(classes.first[classes.class_of[id]]);
+    const auto found = of_first_in_class.find(classes.first_like(id));
     if (found == of_first_in_class.end()) continue;
     const hardware::ResourceKind kind = lanes.topology().resource(found->first).kind;
     if (kind == uplink || kind == storage || kind == storage_operations)

@@ -14,7 +14,7 @@ engine::Work host_update(Lanes& lanes, const Group& group, double parameters) {
   const Bytes traffic = optimizer_traffic(parameters);
   const hardware::Route uses{{topology.host_memory(rank), traffic.value},
                              {topology.cpu(rank), (traffic / update_rate_of_core).value}};
-  engine::Work work{.demands = demands_of(lanes.fold(group, uses), 1, 0), .role = Role::blocking};
+  engine::Work work{.demands = lanes.demands(group, uses), .role = Role::blocking};
   work.alone[Cause::host] = (traffic / topology.pool_of(rank).node.memory_bandwidth).value;
   return work;
 }

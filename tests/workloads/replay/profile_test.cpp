@@ -288,6 +288,17 @@ TEST_CASE("other tenants act on a replay through the resources that they share")
   CHECK((*crowded.time_shares)[Cause::neighbors] > 0.2);
 }
 
+TEST_CASE("a brief trace waits for the turns of the tenants on its own accelerator only") {
+  // Each node has one neighbour, so a round has two turns.
+  const Prediction brief =
+      replayed(Profile().step(0, 100).launch(0, 0, 100).sync(1, 100),
+               {"cluster.virtualization={mode: vgpu, tenants: 4, scheduler: equal-share}",
+                "cluster.neighbors=[{resource: accelerator, load: 100%, nodes: [0]}, "
+                "{resource: accelerator, load: 100%, nodes: [1]}]"},
+               16);
+  CHECK_THAT(step_of(brief), about(200, 0.1));
+}
+
 TEST_CASE("a trace that does not suit its cluster is said not to") {
   const ScratchFolder folder;
   folder.write("trace.json", made_up::exposed().text(0, 16));

@@ -37,6 +37,11 @@ struct Resource {
 
 Cause cause_of(ResourceKind kind);
 
+struct ResourceRange {
+  ResourceId first = 0;
+  ResourceId end = 0;
+};
+
 struct Use {
   ResourceId resource = 0;
   double amount = 0;
@@ -65,6 +70,10 @@ class Topology {
 
   std::size_t resource_count() const;
   Resource resource(ResourceId id) const;
+  // Each resource is in one of these.
+  ResourceRange resources_of_node(int node) const;
+  ResourceRange uplinks_of_leaf(int leaf) const;
+  ResourceRange resources_of_shared_storage() const;
   // Positions in the cluster's neighbors. Under MIG, none reaches an accelerator.
   std::vector<std::size_t> neighbors_on(ResourceId id) const;
   // Of the rank's cores, against healthy ones.
@@ -81,6 +90,8 @@ class Topology {
   ResourceId cpu(Rank rank) const;
   ResourceId host_memory(Rank rank) const;
   ResourceId local_disk(Rank rank) const;
+  // Its node's, or the shared one.
+  ResourceId storage(Rank rank) const;
   ResourceId storage_operations(Rank rank) const;
 
   // Each appends to `route` what `bytes` use on their way.
@@ -99,6 +110,7 @@ class Topology {
   void add_network_half(Rank rank, bool sending, double bytes, double beyond_leaf, Route& route) const;
   // The group of nodes under one leaf switch, or under one on each rail.
   int leaf_of(Rank rank) const;
+  int leaves() const;
   // As it was given.
   const std::vector<int>& leaf_of_node() const;
   int rails() const;

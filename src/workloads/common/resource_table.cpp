@@ -1,13 +1,15 @@
-#include "roofcast/workloads/resource_table.hpp"
+#include "resource_table.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "terms.hpp"
 
 namespace roofcast::workloads {
 
-engine::ResourceId ResourceTable::bind(hardware::ResourceId id) {
-  const auto [entry, is_new] = ids_.try_emplace(id, static_cast<engine::ResourceId>(resources_.size()));
+engine::ResourceId ResourceTable::bind(hardware::ResourceId id, std::uint16_t copy) {
+  const auto [entry, is_new] =
+      ids_.try_emplace(std::uint64_t{copy} << 32U | id, static_cast<engine::ResourceId>(resources_.size()));
   if (is_new) {
     sources_.push_back(id);
     const hardware::Resource resource = topology_->resource(id);
@@ -61,13 +63,6 @@ engine::Work work_of(const costs::TransferTime& time, engine::Role role) {
   engine::Work work{.latency = time.latency.value, .latency_cause = time.cause, .role = role};
   work.alone[time.cause] = time.wire.value;
   return work;
-}
-
-Series utilization_series(const engine::Simulator& simulator, int accelerators, std::size_t points) {
-  Series series{"utilization", Duration(simulator.now() / static_cast<double>(points)),
-                simulator.busy_owners().means(simulator.now(), points)};
-  for (double& value : series.values) value = std::min(1.0, value / accelerators);
-  return series;
 }
 
 }  // namespace roofcast::workloads

@@ -1,6 +1,7 @@
-#include "roofcast/workloads/folding.hpp"
+#include "folding.hpp"
 
 #include <bit>
+#include <initializer_list>
 #include <numeric>
 #include <unordered_map>
 
@@ -56,6 +57,12 @@ Partition singletons(std::size_t count) {
 }
 
 }  // namespace
+
+std::uint64_t kind_of_group(std::initializer_list<int> traits) {
+  std::uint64_t kind = 0;
+  for (const int trait : traits) kind = mix(kind + 1 + trait);
+  return kind;
+}
 
 FoldingBuilder::FoldingBuilder(const hardware::Topology& topology, std::span<const int> role_of_rank)
     : topology_(&topology),

@@ -8,7 +8,6 @@
 #include "roofcast/costs/kernels.hpp"
 #include "roofcast/costs/transfers.hpp"
 #include "roofcast/engine/simulator.hpp"
-#include "roofcast/spec/prediction.hpp"
 
 namespace roofcast::workloads {
 
@@ -21,7 +20,10 @@ class ResourceTable {
   explicit ResourceTable(const hardware::Topology& topology, Horizon horizon = Horizon::run)
       : topology_(&topology), horizon_(horizon) {}
 
-  engine::ResourceId bind(hardware::ResourceId id);
+  const hardware::Topology& topology() const { return *topology_; }
+
+  // Tasks on different copies do not contend. Neighbours, turns and faults act on every copy.
+  engine::ResourceId bind(hardware::ResourceId id, std::uint16_t copy = 0);
   const std::vector<engine::Resource>& resources() const { return resources_; }
   hardware::ResourceId source_of(engine::ResourceId id) const { return sources_[id]; }
   // Adds to a running simulator what was bound since it was made.
@@ -39,7 +41,7 @@ class ResourceTable {
  private:
   const hardware::Topology* topology_;
   Horizon horizon_;
-  std::unordered_map<hardware::ResourceId, engine::ResourceId> ids_;
+  std::unordered_map<std::uint64_t, engine::ResourceId> ids_;  // by copy and resource
   std::vector<engine::Resource> resources_;
   std::vector<hardware::ResourceId> sources_;
 };
@@ -48,8 +50,5 @@ class ResourceTable {
 CauseTimes causes_of(const costs::KernelCost& kernel);
 // A transfer without its demands.
 engine::Work work_of(const costs::TransferTime& time, engine::Role role);
-
-// The share of `accelerators` that ran kernels, over the run so far.
-Series utilization_series(const engine::Simulator& simulator, int accelerators, std::size_t points);
 
 }  // namespace roofcast::workloads

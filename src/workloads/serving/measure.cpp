@@ -1,7 +1,8 @@
-#include "metrics.hpp"
+#include "measure.hpp"
 
 #include <algorithm>
 
+#include "../common/series.hpp"
 #include "roofcast/spec/percentiles.hpp"
 
 namespace roofcast::workloads::serving {
@@ -47,6 +48,18 @@ Attainment attainment_of(const Slo& slo, const std::vector<RequestOutcome>& requ
 
 }  // namespace
 
+Prediction measure_deployment(const Deployment& deployment, int accelerators) {
+  ServingMetrics metrics;
+  for (const ReplicaPlan& replica : deployment.replicas()) {
+    ++metrics.replicas;
+    if (replica.placement.duty == Duty::prefill) ++metrics.prefill_replicas;
+  }
+  return {.accelerators = accelerators,
+          .fits = deployment.tightest().fits(),
+          .metrics = std::move(metrics),
+          .memory = deployment.memory()};
+}
+
 bool can_still_meet(const Slo& slo, const std::vector<RequestOutcome>& requests) {
   return attainment_of(slo, requests).met;
 }
@@ -85,8 +98,14 @@ void summarize(const std::optional<Slo>& slo, ServingMetrics& metrics) {
     });
 }
 
-std::vector<Series> series_of(const ServingMetrics& metrics, const engine::TimeSeries& busy, int accelerators,
-                              const engine::TimeSeries& kv_slots, double kv_capacity) {
+void measure_batches(const Tally& tally, ServingMetrics& metrics) {
+  if (tally.decode_steps == 0) return;
+  metrics.mean_batch = tally.decoded / tally.decode_steps;
+  metrics.kv_waste = std::max(0.0, 1 - tally.filled_slot_seconds / tally.allocated_slot_seconds);
+}
+
+std::vector<Series> series_of_fleet(const ServingMetrics& metrics, const engine::TimeSeries& busy,
+                                    int accelerators, const Deployment& deployment, const Tally& tally) {
   engine::TimeSeries waiting;
   engine::TimeSeries running;
   for (const RequestOutcome& request : metrics.requests) {
@@ -98,18 +117,15 @@ std::vector<Series> series_of(const ServingMetrics& metrics, const engine::TimeS
     waiting.add(request.first_token.value, landed.value, 1);
     running.add(request.first_token.value, landed.value, -1);
   }
+  double kv_capacity = 0;
+  for (const ReplicaPlan& replica : deployment.replicas())
+    kv_capacity += static_cast<double>(replica.kind->kv_slots());
+
   constexpr std::size_t points = 200;
-  const Duration end = metrics.requests.front().arrival + *metrics.duration;
-  const auto series = [&](const char* name, const engine::TimeSeries& levels, double whole) {
-    Series made{name, end / points, levels.means(end.value, points)};
-    for (double& value : made.values) value /= whole;
-    return made;
-  };
-  // Replicas that share an accelerator each spread their part of it evenly over a task, which can overlap.
-  Series utilization = series("utilization", busy, accelerators);
-  for (double& value : utilization.values) value = std::min(1.0, value);
-  return {std::move(utilization), series("queue", waiting, 1), series("running", running, 1),
-          series("kv_cache", kv_slots, kv_capacity)};
+  const engine::Seconds end = (metrics.requests.front().arrival + *metrics.duration).value;
+  return {utilization_series(busy, end, points, accelerators), series_of("queue", waiting, end, points),
+          series_of("running", running, end, points),
+          series_of("kv_cache", tally.kv_slots, end, points, kv_capacity)};
 }
 
 }  // namespace roofcast::workloads::serving

@@ -6,7 +6,7 @@
 
 #include "roofcast/engine/work.hpp"
 
-namespace roofcast::workloads {
+namespace roofcast::workloads::training {
 
 // Simulates the phases in turn, the works of each at once, with nothing else running. The result takes as
 // long, for the same causes, and uses as much of each resource, evenly over its time.
@@ -16,4 +16,4 @@ engine::Work merge(const std::vector<std::vector<const engine::Work*>>& phases,
 // Makes a merged work go on with another.
 void append(engine::Work& merged, const engine::Work& next);
 
-}  // namespace roofcast::workloads
+}  // namespace roofcast::workloads::training

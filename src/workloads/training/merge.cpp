@@ -1,10 +1,10 @@
-#include "roofcast/workloads/merge.hpp"
+#include "merge.hpp"
 
 #include <algorithm>
 
 #include "roofcast/engine/simulator.hpp"
 
-namespace roofcast::workloads {
+namespace roofcast::workloads::training {
 namespace {
 
 // Returns the place of the resource among the merged work's demands.
@@ -46,4 +46,4 @@ void append(engine::Work& merged, const engine::Work& next) {
   for (const engine::Demand& demand : next.demands) add_demand(merged, demand);
 }
 
-}  // namespace roofcast::workloads
+}  // namespace roofcast::workloads::training

@@ -53,4 +53,11 @@ std::shared_ptr<const engine::Terms> terms_of(const hardware::Topology& topology
   return std::make_shared<const engine::Terms>(std::move(terms));
 }
 
+int turns_on(const hardware::Topology& topology, hardware::Rank rank) {
+  if (!topology.is_time_sliced()) return 1;
+  const Virtualization& sharing = topology.cluster().virtualization;
+  if (sharing.scheduler == VgpuScheduler::fixed_share) return sharing.tenants;
+  return 1 + static_cast<int>(topology.neighbors_on(topology.compute(rank)).size());
+}
+
 }  // namespace roofcast::workloads

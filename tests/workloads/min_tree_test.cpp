@@ -1,15 +1,16 @@
-#include "../../../src/workloads/serving/min_tree.hpp"
+#include <cstdint>
 
+#include "../../src/workloads/common/min_tree.hpp"
 #include "roofcast/engine/random.hpp"
 #include "support/catch.hpp"
 
-namespace roofcast::workloads::serving {
+namespace roofcast::workloads {
 namespace {
 
-TEST_CASE("the router's tree finds what a scan does, as it grows and changes") {
+TEST_CASE("the tree of least values finds what a scan does, as it grows and changes") {
   engine::Random random(1);
-  MinTree tree;
-  std::vector<Count> values;
+  MinTree<std::int64_t> tree;
+  std::vector<std::int64_t> values;
   while (values.size() < 70) {
     values.push_back(random.between(0, 9));
     tree.push_back(values.back());
@@ -19,13 +20,14 @@ TEST_CASE("the router's tree finds what a scan does, as it grows and changes") {
       REQUIRE(tree.least() == std::ranges::min(values));
 
       const auto from = static_cast<std::size_t>(random.between(0, std::ssize(values)));
-      const Count most = random.between(0, 3);
+      const std::int64_t most = random.between(0, 3);
       std::size_t scanned = from;
       while (scanned < values.size() && values[scanned] > most) ++scanned;
       REQUIRE(tree.find(from, most).value_or(values.size()) == scanned);
+      REQUIRE(tree.find_first(most) == tree.find(0, most));
     }
   }
 }
 
 }  // namespace
-}  // namespace roofcast::workloads::serving
+}  // namespace roofcast::workloads

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Partition {
   std::vector<std::uint32_t> first;  // by class
   std::vector<std::uint32_t> size;
 
+  std::uint32_t first_like(std::uint32_t member) const { return first[class_of[member]]; }
   std::uint32_t classes() const { return static_cast<std::uint32_t>(first.size()); }
 };
 
@@ -28,6 +30,9 @@ struct Folding {
   Partition groups;     // in the order that they were added
   Partition resources;  // those that no group uses are lumped together
 };
+
+// One number for all that tells a kind of group from another.
+std::uint64_t kind_of_group(std::initializer_list<int> traits);
 
 class FoldingBuilder {
  public:

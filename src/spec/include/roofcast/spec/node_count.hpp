@@ -1,3 +1,0 @@
-#pragma once
-
-#include "roofcast/spec/cluster_facts.hpp"

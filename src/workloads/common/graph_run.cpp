@@ -1,0 +1,40 @@
+#include "graph_run.hpp"
+
+#include <span>
+#include <utility>
+
+#include "series.hpp"
+
+namespace roofcast::workloads {
+namespace {
+
+constexpr std::size_t graph_series_points = 200;
+
+struct EndClock : engine::Driver {
+  explicit EndClock(const engine::Simulator& running) : simulator(&running) {}
+  void on_finish(engine::Tag tag) override { ends[tag] = simulator->now(); }
+
+  const engine::Simulator* simulator;
+  EndTimes ends;
+};
+
+}  // namespace
+
+GraphRun run_graph(const engine::EventGraph& graph, const ResourceTable& table,
+                   std::span<const engine::Owner> owners, const Observer& observer,
+                   insight::Recorder* recorder) {
+  if (observer.event_graph) observer.event_graph(graph);
+  engine::Simulator simulator(table.resources(), owners);
+  EndClock clock(simulator);
+  if (recorder) recorder->watch(simulator, graph);
+  simulator.launch(graph);
+  simulator.run(clock);
+
+  Prediction prediction{.time_shares = simulator.attribution().shares(), .assumptions = table.assumptions()};
+  if (simulator.now() > 0)
+    prediction.series = {utilization_series(simulator.busy_owners(), simulator.now(), graph_series_points,
+                                            table.topology().ranks())};
+  return {Duration(simulator.now()), std::move(clock.ends), std::move(prediction)};
+}
+
+}  // namespace roofcast::workloads

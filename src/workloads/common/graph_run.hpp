@@ -1,0 +1,26 @@
+// One run of tasks that are all known in advance.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "../insight/recorder.hpp"
+#include "resource_table.hpp"
+#include "roofcast/workloads/run.hpp"
+
+namespace roofcast::workloads {
+
+using EndTimes = std::unordered_map<engine::Tag, engine::Seconds>;
+
+struct GraphRun {
+  Duration time;
+  EndTimes ends;          // of the tagged tasks
+  Prediction prediction;  // its time shares, its series and the cluster's assumptions
+};
+
+// `recorder` may be null.
+GraphRun run_graph(const engine::EventGraph& graph, const ResourceTable& table,
+                   std::span<const engine::Owner> owners, const Observer& observer,
+                   insight::Recorder* recorder);
+
+}  // namespace roofcast::workloads

@@ -1,0 +1,135 @@
+#include "measure.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "../common/series.hpp"
+
+namespace roofcast::workloads::jobs {
+namespace {
+
+constexpr std::size_t series_points = 400;
+
+ListedOutcome outcome_of(const ListedJob& job, const History::Listed& ran, JobStatus status) {
+  constexpr std::array kinds{"graph", "training", "serving"};
+  const auto work = std::ranges::find_if(job.work, [](const auto& own) { return own.has_value(); });
+  ListedOutcome outcome{job.name, kinds.at((*work)->index())};
+  if (status != JobStatus::completed) return outcome;
+  outcome.nodes = ran.nodes;
+  if (const auto* training = std::get_if<TrainingMetrics>(&ran.run->alone().metrics))
+    outcome.step_time = training->step_time;
+  if (const auto* served = std::get_if<ServingMetrics>(&ran.run->alone().metrics)) {
+    const auto mean_of = [&](const Figures& sum) {
+      ServiceFigures figures{Duration(sum.latency / ran.weight), Duration(sum.ttft / ran.weight)};
+      if (served->slo_attainment) figures.slo_attainment = std::min(1.0, sum.slo_attainment / ran.weight);
+      return figures;
+    };
+    outcome.service_alone = mean_of(ran.alone);
+    outcome.service = mean_of(ran.shared);
+  }
+  return outcome;
+}
+
+void summarize_jobs(JobsDetails& details, JobsMetrics& metrics) {
+  std::vector<double> waits;
+  std::vector<double> turnarounds;
+  std::vector<double> recorded;
+  double slowdowns = 0;
+  for (std::size_t index = 0; index < details.jobs.size(); ++index) {
+    const JobOutcome& job = details.jobs[index];
+    details.requeues += job.requeues;
+    if (job.status != JobStatus::completed) continue;
+    waits.push_back(job.wait.value);
+    turnarounds.push_back((job.finished - job.submitted).value);
+    slowdowns += details.slowdown_of(index);
+    details.max_slowdown = std::max(details.max_slowdown.value_or(0), details.slowdown_of(index));
+    if (index < details.listed.size()) continue;
+    if (const auto& wait = details.log->jobs[index - details.listed.size()].wait)
+      recorded.push_back(wait->value);
+  }
+  metrics.submitted = std::ssize(details.jobs);
+  metrics.completed = std::ssize(waits);
+  metrics.rejected = metrics.submitted - metrics.completed;
+  if (!waits.empty()) details.mean_slowdown = slowdowns / static_cast<double>(waits.size());
+  metrics.wait = percentiles_of(std::move(waits));
+  details.turnaround = percentiles_of(std::move(turnarounds));
+  details.recorded_wait = percentiles_of(std::move(recorded));
+}
+
+// Over the makespan, which must be longer than 0.
+void summarize_cluster(const History& history, const Context& context, JobsDetails& details,
+                       JobsMetrics& metrics, Prediction& prediction) {
+  const Seconds makespan = history.end - history.first;
+  const double capacity = makespan * context.topology.ranks();
+  for (std::size_t pool = 0; pool < details.pools.size(); ++pool) {
+    const Pool& own = context.topology.cluster().pools[pool];
+    details.pools[pool].utilization =
+        history.held_by_pool[pool] / makespan / own.nodes / own.node.accelerators;
+    details.held_accelerator_seconds += history.held_by_pool[pool];
+  }
+  metrics.utilization = std::min(1.0, details.held_accelerator_seconds / capacity);
+  details.fragmentation = history.idle.fragmented / capacity;
+  details.idle_while_waiting = history.idle.while_waiting / capacity;
+  CauseTimes times = history.held;
+  times[Cause::idle] += std::max(0.0, capacity - details.held_accelerator_seconds);
+  prediction.time_shares = times.shares();
+
+  prediction.series = {
+      utilization_series(history.held_over_time, history.end, series_points, context.topology.ranks()),
+      series_of("queue", history.waiting_over_time, history.end, series_points),
+      series_of("running", history.running_over_time, history.end, series_points)};
+}
+
+Bytes stored_by(const ListedRun& run) {
+  Bytes stored = run.alone().stored;
+  if (const auto* job = std::get_if<TrainingWorkload>(&run.work()); job != nullptr && job->data)
+    stored += job->data->dataset_size.value_or(Bytes());
+  if (const auto* graph = std::get_if<GraphWorkload>(&run.work()))
+    for (const GraphTask& task : graph->tasks)
+      if (const auto* access = std::get_if<StorageTask>(&task.op)) stored += access->size;
+  return stored;
+}
+
+void summarize_listed(const JobQueue& queue, const Roster& roster, const History& history,
+                      JobsDetails& details, Prediction& prediction) {
+  for (std::size_t job = 0; job < queue.listed.size(); ++job) {
+    const JobStatus status = details.jobs[job].status;
+    ListedOutcome& outcome =
+        details.listed.emplace_back(outcome_of(queue.listed[job], history.listed[job], status));
+    if (status == JobStatus::completed)
+      prediction.stored += stored_by(*history.listed[job].run);
+    else if (status == JobStatus::too_large || status == JobStatus::does_not_fit)
+      outcome.reason = roster.reason(job);
+    else
+      outcome.reason = fmt::format("It was {}.", reason_for(status));
+  }
+}
+
+}  // namespace
+
+Prediction measure(const JobQueue& queue, const Roster& roster, const Context& context, History& history) {
+  Prediction prediction;
+  JobsDetails details{.log = queue.log,
+                      .jobs = std::move(history.outcomes),
+                      .links = std::move(history.links),
+                      .lost_nodes = history.lost_nodes};
+  for (const Pool& pool : context.topology.cluster().pools) details.pools.push_back({pool.name});
+  summarize_listed(queue, roster, history, details, prediction);
+
+  JobsMetrics metrics;
+  summarize_jobs(details, metrics);
+  if (metrics.completed > 0) metrics.makespan = Duration(history.end - history.first);
+  if (metrics.makespan > Duration()) summarize_cluster(history, context, details, metrics, prediction);
+  prediction.fits = metrics.completed > 0 || details.count(JobStatus::does_not_fit) == 0;
+  metrics.details = std::make_shared<const JobsDetails>(std::move(details));
+  prediction.metrics = std::move(metrics);
+  return prediction;
+}
+
+}  // namespace roofcast::workloads::jobs

@@ -1,0 +1,11 @@
+// A queue that can lose nodes, run several times.
+#pragma once
+
+#include "simulation.hpp"
+
+namespace roofcast::workloads::jobs {
+
+// The median one by mean turnaround.
+History median_trial(const JobQueue& queue, const Site& site, Roster& roster, const Context& context);
+
+}  // namespace roofcast::workloads::jobs

@@ -1,0 +1,14 @@
+// The answer for a job while it runs, from its steps.
+#pragma once
+
+#include <optional>
+
+#include "step.hpp"
+
+namespace roofcast::workloads::training {
+
+// `with_first_epoch` is the mean step of the whole job, where that differs.
+Prediction measure(const Job& job, const ResourceTable& table, const StepResult& step,
+                   const std::optional<StepResult>& with_first_epoch);
+
+}  // namespace roofcast::workloads::training

@@ -1,0 +1,13 @@
+// What to change when a job does not fit.
+#pragma once
+
+#include <string>
+
+#include "job.hpp"
+
+namespace roofcast::workloads::training {
+
+// By how much it is over, and changes that were each checked to fit.
+std::string explain_misfit(const Job& job, const hardware::Topology& topology);
+
+}  // namespace roofcast::workloads::training
