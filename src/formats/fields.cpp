@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "data/number_style.hpp"
 #include "roofcast/formats/confinement.hpp"
 #include "roofcast/formats/spelling.hpp"
 
@@ -66,6 +67,9 @@ std::int64_t Field::whole_number(Range range, double largest) const {
   range.max = std::min({range.max, largest, largest_exact_integer});
   range.min = std::max(range.min, -std::min(largest, largest_exact_integer));
   const double parsed = number(range);
+  if (data::may_be_grouped(value_.text()))
+    fail(fmt::format("{} could have decimals or thousands", describe(value_)),
+         "write digits alone, as in 32000");
   if (parsed != std::floor(parsed)) fail(fmt::format("{} is not a whole number", describe(value_)));
   return static_cast<std::int64_t>(parsed);
 }

@@ -159,5 +159,5 @@ TEST_CASE("a deadline that is a date counts from the plan's start") {
   CHECK_THAT(refusal_of([&] { deadline("{start: 2028-03-02, deadline: 2028-03-01}"); }),
              ContainsSubstring("not after"));
   CHECK_THAT(refusal_of([&] { deadline("{start: 1/2/2028, deadline: 3 d}"); }),
-             ContainsSubstring("not a day"));
+             ContainsSubstring("the day or the month"));
 }

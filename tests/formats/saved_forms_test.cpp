@@ -135,3 +135,10 @@ TEST_CASE("lines of cases may stand in a fence, among remarks") {
   const std::string line = "{\"scenario\": {\"name\": \"a\"}, \"measured\": {\"metrics.time_s\": 1}}\n";
   CHECK(formats::parse_cases("```json\n// ours\n" + line + line + "```\n", "saved").size() == 2);
 }
+
+TEST_CASE("a count with a point between its thousands is not taken for a small one") {
+  const std::string job =
+      "{cluster: aws/p5.48xlarge, workload: {kind: training, model: llama-3.1-8b, steps: 10.000}}";
+  CHECK_THAT(refusal_of([&] { scenario_of(job); }),
+             ContainsSubstring("'10.000' could have decimals or thousands"));
+}
