@@ -1,0 +1,162 @@
+#include "parsers.hpp"
+
+#include "formats/cluster/failure_log.hpp"
+#include "formats/data/dates.hpp"
+#include "formats/jobs/slurm_topology.hpp"
+#include "formats/tools/serving_benchmark.hpp"
+#include "formats/tools/step_times.hpp"
+#include "roofcast/analysis/uncertainty.hpp"
+#include "roofcast/formats/axes.hpp"
+#include "roofcast/formats/confinement.hpp"
+#include "roofcast/formats/job_log.hpp"
+#include "roofcast/formats/model_config.hpp"
+#include "roofcast/formats/profile.hpp"
+#include "roofcast/formats/recognize.hpp"
+#include "roofcast/formats/recording_files.hpp"
+#include "roofcast/formats/scenario_file.hpp"
+#include "roofcast/formats/text_file.hpp"
+#include "roofcast/formats/tool_output.hpp"
+#include "roofcast/formats/yaml_text.hpp"
+#include "roofcast/lab/lesson.hpp"
+#include "roofcast/report/sweep_table.hpp"
+#include "roofcast/units/prices.hpp"
+#include "seeds.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace fuzz {
+namespace {
+
+using namespace roofcast;
+using namespace roofcast::formats;
+using Text = std::string_view;
+
+const std::string input_name = "input";
+const Origin input = origin_of(input_name);
+
+template <class... Quantities>
+void parse_as_any(Text text) {
+  const auto is_one = [&]<class Quantity>(Quantity /*unused*/) {
+    try {
+      parse_quantity<Quantity>(text);
+      return true;
+    } catch (const UnitError&) {
+      return false;
+    }
+  };
+  if (!(is_one(Quantities()) || ...)) throw InputError(input, "it is no quantity");
+}
+
+void quantity(Text text) {
+  parse_as_any<Duration, Bytes, Bandwidth, Flops, FlopRate, Frequency, Power, Money, MoneyRate, Share,
+               DataPrice, CapacityPrice, EnergyPrice, PowerPrice, TokenPrice>(text);
+}
+
+void date(Text text) {
+  data::Dates dates(text);
+  dates.seconds_of(text, "time", input);
+  dates.notes();
+}
+
+// As after --set, and then as after --vary.
+void setting(Text text) {
+  static const Value document = parse_document("{a: [1, {b: 2}], c: name}", input_name);
+  yaml_line(with_setting(document, text.substr(0, text.find(','))));
+  const Grid grid({parse_axis(text)});
+  grid.settings(grid.size() - 1);
+}
+
+void scenario(Text text) {
+  static const Catalog catalog = Catalog::built_in().parsed();
+  read_scenario(parse_document(text, input_name), catalog);
+}
+
+void recording(Text bytes) {
+  static const ScratchFolder folder;
+  read_recording(folder.write(input_name, std::string(bytes)));
+}
+
+void data_file(Text text) { parse_recognized(text, input); }
+
+void job_log(Text text) {
+  is_job_log(text);
+  parse_job_log(text, input);
+}
+
+void tool_output(Text text) {
+  const auto output = parse_tool_output(text, input);
+  if (!output) throw InputError(input, "it is no tool's output");
+  for (const Device& device : output->devices) accelerator_of_device(device.name);
+}
+
+void serving_benchmark(Text text) {
+  if (!parse_serving_benchmark(text, input_name)) throw InputError(input, "it is no benchmark's result");
+}
+
+void step_times(Text text) {
+  if (!parse_step_times(text, input)) throw InputError(input, "it has no times of steps");
+}
+
+void sweep_table(Text text) {
+  report::read_sweep_csv(text, input, [](const analysis::SweepRow& /*unused*/) {});
+}
+
+std::vector<Parser> unconfined_parsers() {
+  return {
+      {"text", [](Text bytes) { decode_text(std::string(bytes), input); }, text_seeds()},
+      {"quantity",
+       quantity,
+       {"400 Gb/s", "1_024 KiB", "$2.50/h", "90%", "0.1 USD/GB-month", "3 USD/1M tokens"}},
+      {"date",
+       date,
+       {"2024-05-10T13:45:07.25+02:00", "5/25/2024 1:45 PM", "10.05.2024 13:45:07 UTC", "10-May-2024"}},
+      {"yaml", [](Text text) { yaml_text(parse_document(text, input_name)); }, yaml_seeds()},
+      {"setting", setting, {"a.1.b=1..64:x2", "c.d=100..800 Gb/s:100,'x'", "a.2=1,{b: [2, 3]}"}},
+      {"scenario", scenario, scenario_seeds()},
+      {"lesson", [](Text text) { lab::read_lesson(parse_document(text, input_name)); }, lesson_seeds()},
+      {"cases", [](Text text) { parse_cases(text, input_name); }, case_seeds()},
+      {"calibration", [](Text text) { parse_profile(text, input_name); }, calibration_seeds()},
+      {"model", data_file, model_seeds()},
+      {"request_table", data_file, request_table_seeds()},
+      {"request_json", data_file, request_json_seeds()},
+      {"spot", data_file, spot_seeds()},
+      {"sacct_text", job_log, sacct_text_seeds()},
+      {"sacct_json", job_log, sacct_json_seeds()},
+      {"job_table", job_log, job_table_seeds()},
+      {"slurm_topology",
+       [](Text text) { jobs::parse_leaf_sizes(text, input); },
+       {"SwitchName=a Nodes=r[1-2]n[01-04,9], \\\n spare # a remark\nSwitchName=top Switches=a\n"}},
+      {"pytorch", recording, pytorch_seeds()},
+      {"chakra", recording, chakra_seeds()},
+      {"nccl_tests", tool_output, nccl_tests_seeds()},
+      {"nvbandwidth", tool_output, nvbandwidth_seeds()},
+      {"topology_matrix", tool_output, topology_matrix_seeds()},
+      {"nccl_topology", tool_output, nccl_topology_seeds()},
+      {"fio", tool_output, fio_seeds()},
+      {"probe", tool_output, probe_seeds()},
+      {"serving_benchmark", serving_benchmark, serving_benchmark_seeds()},
+      {"step_times", step_times, step_time_seeds()},
+      {"failure_log",
+       [](Text text) { parse_failure_log(text, input); },
+       {"node;start;end\na;2025-03-14 09:30;2025-03-14 11:00\nb;14.03.2025 09:30:20;Unknown\n"}},
+      {"sweep_table", sweep_table, sweep_seeds()},
+      {"error_table", [](Text text) { analysis::parse_errors(text, input_name); }, error_table_seeds()},
+  };
+}
+
+}  // namespace
+
+std::span<const Parser> parsers() {
+  static const std::vector<Parser> all = [] {
+    std::vector<Parser> confined = unconfined_parsers();
+    // Whatever file a document names, it does not exist.
+    for (Parser& parser : confined)
+      parser.parse = [parse = parser.parse](Text bytes) {
+        const Confinement no_files({});
+        parse(bytes);
+      };
+    return confined;
+  }();
+  return all;
+}
+
+}  // namespace fuzz
