@@ -82,7 +82,7 @@ bool mentions(const std::string& message, std::string_view words) {
 
 // Not for its size, for what it names, or for what another key says.
 bool refuses_form(const std::string& message) {
-  constexpr std::array signs{"' is not a", "expected ",       "not a date",      "has no unit",
+  constexpr std::array signs{"' is not a", "expected ",       "which is not a",  "has no unit",
                              ", not a",    "no software but", "has a separator", "is more than the whole"};
   return !mentions(message, "is not a file") &&
          std::ranges::any_of(signs, [&](const char* sign) { return mentions(message, sign); });
