@@ -135,7 +135,7 @@ GOOD = [
     with_cluster("neighbours: [{resource: Host-Memory, load: 90%}], virtualisation: {mode: Time_Slice}"),
     with_cluster("price: {node: $2.49/GPU-hour, reserved: yes, utilisation: 0.5, date: 2026-01-02}"),
     with_cluster("nodes: '2', network: {oversubscription: '2:1', bandwidth: 1_000Gbps}, storage: null"),
-        with_cluster("price: {node: 14600 USD/node/month}"),
+    with_cluster("price: {node: 14600 USD/node/month}"),
     with_workload(TRAIN + ", steps: 9") + "\nplan: {start: 2 March 2026, deadline: 2026-04-01}",
     with_cluster("spot: no, failures: {group: 2}, neighbors: network-bursty, notes: [any, thing], name: 7"),
     with_cluster("network: roce, storage: {base: aws/gp3, iops: 4000}, egress: 5 TB/month"),
