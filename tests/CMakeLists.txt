@@ -33,6 +33,7 @@ endif()
 add_executable(planted_race EXCLUDE_FROM_ALL threads/planted_race.cpp)
 target_link_libraries(planted_race PRIVATE roofcast_engine)
 
+add_subdirectory(docs)
 add_subdirectory(install)
 add_subdirectory(library)
 add_subdirectory(limits)

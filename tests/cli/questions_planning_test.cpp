@@ -1,4 +1,4 @@
-// The questions of docs/planning-questions.md, asked as that page asks them.
+// The questions of docs/questions.md, asked as that page asks them.
 #include <algorithm>
 #include <cmath>
 #include <fstream>

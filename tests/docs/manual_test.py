@@ -12,14 +12,17 @@ from pathlib import Path
 from pages import ROOT, Block, Page, all_pages
 from workspace import Workspace
 
-# Commands that cannot run inside a test of one build, by how they start, with the file that does run them.
+# Commands that build or install, with the script that does run them.
 RUN_ELSEWHERE = {
+    "cmake": "scripts/check-install",
+    "cpack": "scripts/check-install",
+    "scripts/build": "scripts/test",
+    "scripts/build-probe": ".ci/run",
     "scripts/setup": "scripts/check-install",
     "scripts/test": ".ci/run",
-    "scripts/build-probe": ".ci/run",
-    "scripts/check-gpu": "tests/probe/scripts_test.py",
-    "scripts/time-pytorch": "tests/probe/scripts_test.py",
 }
+# These time things for minutes, so only their options are checked.
+NOT_RUN = ("scripts/benchmark", "scripts/time-pytorch")
 # Other people's programs that a pipeline of the manual ends in.
 OPTIONAL_PROGRAMS = ("jq", "dot")
 # Dask's own default would listen on every interface.
@@ -42,7 +45,8 @@ def array_tasks(block: Block) -> list[str]:
     if not array:
         return [""]
     return [
-        f"export SLURM_ARRAY_TASK_ID={task + 1} SLURM_ARRAY_TASK_COUNT={array[1]}\n" for task in range(int(array[1]))
+        f"export SLURM_ARRAY_TASK_ID={task + 1} SLURM_ARRAY_TASK_COUNT={array[1]}\n"
+        for task in range(int(array[1]))
     ]
 
 
@@ -54,11 +58,14 @@ class Manual(unittest.TestCase):
 
     def check_command(self, workspace: Workspace, command: str, before: str = "") -> None:
         words = shlex.split(command, comments=True)
+        options = [word for word in words if word.startswith("--")]
         if words[0] in RUN_ELSEWHERE:
-            self.assertIn(words[0], (ROOT / RUN_ELSEWHERE[words[0]]).read_text())
-            script = (ROOT / words[0]).read_text()
-            for option in (word for word in words if word.startswith("--")):
-                self.assertIn(option, script)
+            for word in (words[0], *options):
+                self.assertIn(word, (ROOT / RUN_ELSEWHERE[words[0]]).read_text())
+            return
+        if words[0] in NOT_RUN:
+            for option in options:
+                self.assertIn(f'"{option}"', (ROOT / words[0]).read_text())
             return
         for program in OPTIONAL_PROGRAMS:
             if program in words and not shutil.which(program):
@@ -66,25 +73,34 @@ class Manual(unittest.TestCase):
         done = workspace.shell(before + command)
         self.assertEqual(done.returncode, expected_status(command), done.stderr)
 
+    def check_block(self, workspace: Workspace, block: Block) -> None:
+        for before in array_tasks(block):
+            for command in block.commands():
+                with self.subTest(command=command):
+                    self.check_command(workspace, command, before)
+                if command.startswith("cd "):
+                    before += command + "\n"
+
     def test_commands_work_in_the_order_of_their_page(self) -> None:
         for page in all_pages():
             blocks = page.blocks("sh")
             workspace = self.workspace() if blocks else None
             for block in blocks:
-                for variables in array_tasks(block):
-                    for command in block.commands():
-                        with self.subTest(page=page.name, command=command):
-                            self.check_command(workspace, command, variables)
+                with self.subTest(page=page.name):
+                    self.check_block(workspace, block)
 
     def test_commands_in_the_comments_of_scenarios_work(self) -> None:
         workspace = self.workspace()
-        in_pages = {command.split("#")[0].strip() for page in all_pages() for block in page.blocks("sh") for command in block.commands()}
+        blocks = [block for page in all_pages() for block in page.blocks("sh")]
+        seen = {tuple(shlex.split(line, comments=True)) for block in blocks for line in block.commands()}
         for file in sorted((ROOT / "scenarios").rglob("*.yaml")):
-            comments = Block("sh", re.sub(r"\\\n#", "\\\\\n", file.read_text())).text
-            for command in re.findall(r"^#(?: +|.*Try: )(roofcast (?:.*\\\n)*.*)", comments, re.MULTILINE):
-                if command not in in_pages:
+            text = re.sub(r"\\\n# *", "", file.read_text())
+            for command in re.findall(r"^#(?:  +|.*Try: )(roofcast .*)", text, re.MULTILINE):
+                if (words := tuple(shlex.split(command, comments=True))) not in seen:
+                    seen.add(words)
+                    folder = "." if "scenarios/" in command else file.parent.relative_to(ROOT)
                     with self.subTest(file=file.name, command=command):
-                        self.check_command(workspace, Block("sh", command).commands()[0])
+                        self.check_command(workspace, command, f"cd {folder}\n")
 
     def test_shown_output_is_what_the_program_prints(self) -> None:
         workspace = self.workspace()
@@ -139,7 +155,9 @@ class Manual(unittest.TestCase):
                         self.assertIn(anchor, Page(target).anchors())
 
     def test_named_files_exist(self) -> None:
-        in_project = re.compile(r"(cmake|configs|docs|include|scenarios|schema|scripts|src|tests|validation)/[\w./@-]*")
+        in_project = re.compile(
+            r"(cmake|configs|docs|include|scenarios|schema|scripts|src|tests|validation)/[\w./@-]*"
+        )
         for page in all_pages():
             for span in page.code_spans():
                 if in_project.fullmatch(span) and not re.search("[A-Z]{4}", span):

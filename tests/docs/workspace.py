@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 from pages import ROOT, all_pages
@@ -28,18 +27,28 @@ class Workspace:
                 if name := block.file_name():
                     (folder / name).write_text(block.text)
         (folder / "build").mkdir()
-        (folder / "build/roofcast").symlink_to(HERE / "bin/roofcast")
+        for program in ("roofcast", "roofcast-probe"):
+            (folder / "build" / program).symlink_to(HERE / "bin" / program)
+        (folder / "scripts").mkdir()
+        shutil.copy(ROOT / "scripts/check-gpu", folder / "scripts")
         self.environment = os.environ | {
             "PATH": os.pathsep.join([str(HERE / "bin"), os.environ["PATH"]]),
             "HOME": str(folder / "home"),
-            "PYTHON": sys.executable,
+            "PROBE": str(HERE / "bin/roofcast-probe"),
+            "PYTHON": str(HERE / "bin/pytorch"),
             "SLURM_CPUS_PER_TASK": "1",
         }
         (folder / "home").mkdir()
 
     def run(self, *command: str, text: str = "") -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            command, cwd=self.folder, env=self.environment, input=text, capture_output=True, text=True, check=False
+            command,
+            cwd=self.folder,
+            env=self.environment,
+            input=text,
+            capture_output=True,
+            text=True,
+            check=False,
         )
 
     def shell(self, script: str) -> subprocess.CompletedProcess[str]:
