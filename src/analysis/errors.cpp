@@ -5,17 +5,12 @@
 #include <map>
 #include <numeric>
 
+#include "roofcast/units/arithmetic.hpp"
+
 namespace roofcast::analysis {
 namespace {
 
 using Group = std::vector<const Comparison*>;
-
-double quantile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  const double place = share * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
-}
 
 ErrorSummary summary_of(std::string_view source, const Group& group) {
   ErrorSummary summary{.metric = group.front()->metric, .source = std::string(source), .count = group.size()};
@@ -24,8 +19,10 @@ ErrorSummary summary_of(std::string_view source, const Group& group) {
     errors.push_back(comparison->error());
     if (!comparison->predicted) ++summary.refused;
   }
+  std::ranges::sort(errors);
   summary.bias = quantile(errors, 0.5);
   for (double& error : errors) error = std::abs(error);
+  std::ranges::sort(errors);
   summary.median = quantile(errors, 0.5);
   summary.mean = std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
   summary.p90 = quantile(errors, 0.9);

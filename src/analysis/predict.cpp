@@ -1,7 +1,5 @@
 #include "roofcast/analysis/predict.hpp"
 
-#include <algorithm>
-
 #include "graphviz.hpp"
 #include "roofcast/analysis/finish.hpp"
 #include "roofcast/analysis/uncertainty.hpp"
@@ -9,25 +7,10 @@
 #include "roofcast/pricing/cost.hpp"
 #include "roofcast/units/text.hpp"
 #include "roofcast/workloads/run.hpp"
+#include "sentences.hpp"
 
 namespace roofcast::analysis {
 namespace {
-
-void append(std::vector<std::string>& sentences, const std::vector<std::string>& last) {
-  sentences.insert(sentences.end(), last.begin(), last.end());
-}
-
-void prepend(std::vector<std::string>& sentences, const std::vector<std::string>& first) {
-  sentences.insert(sentences.begin(), first.begin(), first.end());
-}
-
-// Even where a neighbour gets no more turns by being busy, each change of tenant costs time.
-bool has_switches(const Cluster& cluster) {
-  return cluster.virtualization.takes_turns() && cluster.virtualization.switch_cost > Duration{} &&
-         std::ranges::any_of(cluster.neighbors, [](const Neighbor& neighbor) {
-           return neighbor.resource == Component::accelerator && neighbor.load.value > 0;
-         });
-}
 
 // The trials take the step time as exact.
 void widen_deadline_chance(Duration deadline, Prediction& prediction) {
@@ -68,17 +51,7 @@ Prediction predict(const Scenario& scenario, const PredictOptions& options) {
   prediction.uncertainty = uncertainty_of(scenario, prediction);
   if (job != nullptr && job->deadline) widen_deadline_chance(*job->deadline, prediction);
   prediction.cost = pricing::cost_of(scenario, prediction);
-  append(prediction.assumptions, prediction.cost.assumptions);
-  if (prediction.cost.api) prediction.assumptions.push_back(prediction.cost.api->basis);
-  append(prediction.warnings, prediction.cost.warnings);
-  prepend(prediction.assumptions, scenario.assumptions);
-  prepend(prediction.warnings, scenario.warnings);
-  if (!cluster.neighbors.empty() && prediction.time_shares &&
-      (*prediction.time_shares)[Cause::neighbors] == 0 && !has_switches(cluster) &&
-      (job != nullptr || (*prediction.time_shares)[Cause::restart] == 0))
-    prediction.warnings.emplace_back(
-        "cluster.neighbors has no effect: the workload is isolated from them, or never waits for what they "
-        "use.");
+  gather_sentences(scenario, prediction);
   if (options.graphviz) write_graphviz(*options.graphviz, topology, tasks);
   return prediction;
 }

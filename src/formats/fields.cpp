@@ -173,13 +173,6 @@ std::vector<std::pair<std::string, Field>> Fields::all() {
   return members;
 }
 
-void Fields::reject_unmodelled(std::string_view key, std::string_view what) {
-  const auto found = find(key);
-  if (found && !(found->value().is_list() && found->value().items().empty()))
-    found->fail(fmt::format("{} not modelled by this version of roofcast", what),
-                "remove the key to simulate without it");
-}
-
 void Fields::reject_rest() const {
   for (const Member& member : mapping_.value().members()) {
     if (was_asked(member.key) || std::ranges::find(ignored_, member.key) != ignored_.end()) continue;

@@ -109,8 +109,6 @@ class Fields {
   void ignore(std::span<const std::string_view> keys) { ignored_ = keys; }
   // A key that was taken out before reading began.
   void also_suggest(std::string_view key) { asked_.emplace_back(key); }
-  // Refuses a key that belongs here but that this version cannot simulate.
-  void reject_unmodelled(std::string_view key, std::string_view what);
   // Refuses any key that was not asked for, and suggests the nearest that was.
   void reject_rest() const;
   // Fails at `key`, or at the mapping where it is left out.
