@@ -1,4 +1,4 @@
-#include "roofcast/formats/data_files.hpp"
+#include "data_files.hpp"
 
 namespace roofcast::formats {
 

@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
-#include "checkpoint_section.hpp"
+#include "replay/replay_section.hpp"
 #include "roofcast/formats/cluster_section.hpp"
-#include "roofcast/formats/graph_section.hpp"
 #include "roofcast/formats/jobs_section.hpp"
 #include "roofcast/formats/plan_section.hpp"
 #include "roofcast/formats/profile.hpp"
-#include "roofcast/formats/replay_section.hpp"
-#include "roofcast/formats/serving_section.hpp"
 #include "roofcast/formats/text_file.hpp"
-#include "roofcast/formats/training_section.hpp"
 #include "roofcast/spec/limits.hpp"
 #include "totals.hpp"
+#include "workload/checkpoint_section.hpp"
+#include "workload/graph_section.hpp"
+#include "workload/serving_section.hpp"
+#include "workload/training_section.hpp"
 
 namespace roofcast::formats {
 namespace {

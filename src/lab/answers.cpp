@@ -1,4 +1,4 @@
-#include "roofcast/lab/answers.hpp"
+#include "answers.hpp"
 
 #include <fmt/format.h>
 

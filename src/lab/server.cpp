@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "answers.hpp"
 #include "dispatcher.hpp"
 #include "roofcast/formats/catalog_files.hpp"
-#include "roofcast/lab/answers.hpp"
 #include "roofcast/lab/gate.hpp"
 #include "roofcast/report/html.hpp"
 #include "roofcast/spec/error.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../data_files.hpp"
 #include "failure_log.hpp"
-#include "roofcast/formats/data_files.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/spot_trace.hpp"
 #include "roofcast/formats/text_file.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "../checkpoint_section.hpp"
+#include "../data_files.hpp"
+#include "../workload/checkpoint_section.hpp"
 #include "listed_jobs.hpp"
-#include "roofcast/formats/data_files.hpp"
 #include "roofcast/formats/job_log.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/text_file.hpp"

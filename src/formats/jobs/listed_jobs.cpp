@@ -7,10 +7,10 @@
 #include <set>
 
 #include "../cluster/sections.hpp"
-#include "roofcast/formats/graph_section.hpp"
-#include "roofcast/formats/serving_section.hpp"
+#include "../workload/graph_section.hpp"
+#include "../workload/serving_section.hpp"
+#include "../workload/training_section.hpp"
 #include "roofcast/formats/spelling.hpp"
-#include "roofcast/formats/training_section.hpp"
 #include "roofcast/spec/cluster_facts.hpp"
 #include "roofcast/spec/limits.hpp"
 #include "roofcast/units/shared_sentences.hpp"

@@ -1,11 +1,11 @@
-#include "roofcast/formats/replay_section.hpp"
+#include "replay_section.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "../data_files.hpp"
 #include "roofcast/formats/cluster_section.hpp"
-#include "roofcast/formats/data_files.hpp"
 #include "roofcast/formats/profile.hpp"
 #include "roofcast/formats/recording_files.hpp"
 #include "roofcast/formats/spelling.hpp"

@@ -1,4 +1,4 @@
-#include "roofcast/formats/serving_section.hpp"
+#include "serving_section.hpp"
 
 #include <fmt/format.h>
 

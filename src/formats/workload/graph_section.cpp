@@ -1,4 +1,4 @@
-#include "roofcast/formats/graph_section.hpp"
+#include "graph_section.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "roofcast/formats/training_section.hpp"
+#include "training_section.hpp"
 
 #include <fmt/format.h>
 

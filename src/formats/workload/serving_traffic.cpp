@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "data/trace_shaping.hpp"
-#include "roofcast/formats/data_files.hpp"
+#include "../data/trace_shaping.hpp"
+#include "../data_files.hpp"
 #include "roofcast/formats/request_trace.hpp"
-#include "roofcast/formats/serving_section.hpp"
+#include "serving_section.hpp"
 #include "roofcast/spec/limits.hpp"
 
 namespace roofcast::formats {
