@@ -1,4 +1,5 @@
 // Logged jobs, against schedules worked out on paper and against conservation.
+#include <algorithm>
 #include <map>
 
 #include "roofcast/engine/random.hpp"

@@ -1,4 +1,6 @@
 // Real models on real accelerators, against figures from their datasheets.
+#include <algorithm>
+
 #include "toy.hpp"
 
 namespace roofcast::toy {
