@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "data/dates.hpp"
+#include "data/written_date.hpp"
 #include "roofcast/formats/axes.hpp"
 #include "roofcast/formats/spelling.hpp"
 
@@ -37,9 +38,9 @@ bool looks_like_date(const Field& field) {
 
 std::chrono::sys_days read_day(const Field& field) {
   const auto text = field.as<std::string>();
-  const long double seconds = data::Dates(text).seconds_of(text, field.path(), field.origin());
-  if (text.find(':') != std::string::npos)
+  if (!data::to_date(text) || text.find(':') != std::string::npos)
     field.fail(in_quotes(text) + " is not a day", "write it like 2026-03-14");
+  const long double seconds = data::Dates(text).seconds_of(text, field.path(), field.origin());
   return std::chrono::sys_days(std::chrono::days(static_cast<int>(seconds / 86'400)));
 }
 
