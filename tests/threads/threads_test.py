@@ -1,9 +1,11 @@
 """Runs each parallel path of a build with ThreadSanitizer. scripts/test-threads makes the build."""
 
+import contextlib
 import http.client
 import json
 import os
 import re
+import socket
 import subprocess
 import tempfile
 import unittest
@@ -53,6 +55,16 @@ def ask_lab(port: int, client: int) -> Iterator[dict[str, object]]:
         connection.close()
 
 
+def is_within_httplib(report: str) -> bool:
+    """The system's cpp-httplib is not instrumented, so the guards of its static strings go unseen."""
+    accesses = [part for part in report.split("\n\n") if re.search(r"(?i)(read|write) of size", part)]
+    callers = [
+        next(line for line in access.splitlines() if re.match(r" +#", line) and "libtsan" not in line)
+        for access in accesses
+    ]
+    return len(callers) == 2 and all("libcpp-httplib" in caller for caller in callers)
+
+
 class ThreadsTest(unittest.TestCase):
     def assert_clean(self, reply: subprocess.CompletedProcess[str]) -> None:
         self.assertNotIn(REPORT, reply.stderr, reply.stderr)
@@ -79,19 +91,21 @@ class ThreadsTest(unittest.TestCase):
     def test_lab(self) -> None:
         command = [str(PROGRAM), "lab", "--port=0", "--time-limit=60s"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as lab:
+            links = (re.search(r"http://\S+:(\d+)", line) for line in lab.stdout or ())
+            port = next(int(link[1]) for link in links if link)
             try:
-                port = next(
-                    int(found[1])
-                    for line in lab.stdout or ()
-                    if (found := re.search(r"http://\S+:(\d+)", line))
-                )
                 with ThreadPoolExecutor(6) as clients:
                     asked = clients.map(lambda client: list(ask_lab(port, client)), range(6))
                     answers = [answer for own in asked for answer in own]
-            finally:
                 lab.terminate()
-            errors = lab.communicate()[1]
-        self.assertNotIn(REPORT, errors, errors)
+                # The sanitizer holds a signal back for as long as its thread waits for a connection.
+                with contextlib.suppress(ConnectionError):
+                    socket.create_connection(("127.0.0.1", port)).close()
+                errors = lab.communicate(timeout=120)[1]
+            finally:
+                lab.kill()
+        reports = errors.split("WARNING: " + REPORT)[1:]
+        self.assertFalse("".join(report for report in reports if not is_within_httplib(report)))
         self.assertEqual([answer.get("error") for answer in answers], [None] * 18)
 
 

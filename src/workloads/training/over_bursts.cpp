@@ -64,6 +64,14 @@ StepResult step_in(const State& state, const std::vector<std::size_t>& slow, con
   return simulate_on(cluster, job, context);
 }
 
+// One that it never meets would only change the span over which the others are sampled.
+bool can_meet(const Job& job, const Neighbor& neighbor, const hardware::Topology& topology) {
+  const Cluster& cluster = topology.cluster();
+  if (neighbor.resource == Component::storage) return job.workload->data || job.takes_checkpoints();
+  if (neighbor.resource == Component::network) return topology.nodes() > 1 || cluster.storage.shared;
+  return neighbor.resource != Component::accelerator || cluster.virtualization.mode != VirtualMode::mig;
+}
+
 }  // namespace
 
 StepResult mean_over_bursts(const Job& job, const Context& context, StepResult step) {
@@ -74,6 +82,7 @@ StepResult mean_over_bursts(const Job& job, const Context& context, StepResult s
   for (std::size_t i = 0; i < cluster.neighbors.size(); ++i) {
     const std::optional<Bursts>& bursts = cluster.neighbors[i].bursts;
     if (!bursts || period_of(*bursts) * cycles_in_a_step <= step.time.value) continue;
+    if (!can_meet(job, cluster.neighbors[i], context.topology)) continue;
     slow.push_back(i);
     cycles.push_back(*bursts);
     longest = std::max(longest, period_of(*bursts));

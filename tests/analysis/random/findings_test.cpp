@@ -33,6 +33,20 @@ TEST_CASE("a neighbour or a straggler that a replica never meets changes none of
     CHECK(number_at(beside, path).value() == number_at(alone, path).value());
 }
 
+TEST_CASE("a bursty neighbour that a job never meets leaves the others' bursts as they were") {
+  constexpr const char* job = R"(
+cluster:
+  node: {accelerator: h100-sxm, accelerators: 1}
+  neighbors: [{resource: accelerator, load: 100%, busy: 7 s, idle: 13 s}]
+workload: {kind: training, model: resnet-50, global_batch: 8}
+)";
+  const std::string both =
+      "cluster.neighbors=[{resource: accelerator, load: 100%, busy: 7 s, idle: 13 s}, "
+      "{resource: storage, load: 100%, busy: 10 s, idle: 10.1 s}]";
+  CHECK(number_at(predict_yaml(job, {both}), "metrics.step_time_s").value() ==
+        number_at(predict_yaml(job), "metrics.step_time_s").value());
+}
+
 TEST_CASE("replicas that share an accelerator never use more than all of it") {
   const Prediction prediction = predict_yaml(
       small_service,

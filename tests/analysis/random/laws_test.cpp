@@ -101,19 +101,39 @@ class Laws {
     if (!real || real->infeasible) return;
     check_hindrances(pinned, *real);
 
-    // `ideal` is datasheet rates with choices of its own, and the bound needs the best of those.
-    Settings perfect{"workload.software=ideal"};
-    if (case_.kind == "training") perfect.emplace_back("workload.overlap={tensor: true, data: true}");
-    INFO("ideal: " << flags(perfect));
-    if (const auto ideal = sound_result(pinned + perfect)) {
-      check_no_faster(*real, *ideal);
-      // Other tasks beside the chain can only hold it up, and no overlap beats the ideal one.
-      const bool has_steady_step = case_.kind == "training" && !study_.read().cluster.network.burst;
-      if (case_.kind == "graph" || has_steady_step) check_no_faster(free, *ideal);
+    if (case_.kind == "training") {
+      check_ideal_step(pinned, *real, free);
+      return;
     }
+    INFO("ideal: --set workload.software=ideal");
+    const auto ideal = sound_result(pinned + Settings{"workload.software=ideal"});
+    if (!ideal) return;
+    check_no_faster(*real, *ideal);
+    // Other tasks beside the chain can only hold it up.
+    if (case_.kind == "graph") check_no_faster(free, *ideal);
   }
 
  private:
+  // Overlap can also cost time, where one transfer takes a thin link from another. So the bound is the best
+  // of the ideal's choices. A loader would set the pace of both alike, blurred by the few steps that are
+  // measured.
+  void check_ideal_step(const Settings& pinned, const Prediction& serial, const Prediction& free) const {
+    std::optional<Prediction> best;
+    const auto consider = [&](const std::string& choice) {
+      auto ideal = sound_result(pinned + Settings{"workload.data=null", "workload.software=ideal", choice});
+      if (!ideal || ideal->infeasible) return;
+      if (!best || number_at(*ideal, "metrics.step_time_s") < number_at(*best, "metrics.step_time_s"))
+        best = std::move(ideal);
+    };
+    consider("workload.software.overlaps_pipeline=true");
+    consider("workload.software.overlaps_pipeline=false");
+    INFO("ideal: --set workload.data=null --set workload.software=ideal, at its best overlap");
+    REQUIRE(best);
+    check_no_faster(serial, *best);
+    consider("workload.overlap={tensor: true, data: true}");
+    if (!study_.read().cluster.network.burst) check_no_faster(free, *best);
+  }
+
   bool has_turns() const {
     const Cluster cluster = study_.read().cluster;
     return cluster.virtualization.takes_turns() &&
