@@ -176,6 +176,21 @@ TEST_CASE("slow or crowded cores hold up the host's launches") {
                  "metrics.tpot_s.p50") > 2 * field_of(chat, served, "metrics.tpot_s.p50"));
 }
 
+TEST_CASE("a slow host sets the pace of a service whose sound host is hidden behind the kernels") {
+  const auto token_time = [](const Settings& settings) {
+    const Settings overlapped{"workload.software={base: ideal, host_per_iteration: 4 ms, host_overlap: 100%}",
+                              "workload.requests={count: 1, input_tokens: 8, output_tokens: 20}",
+                              "cluster.node.cpus=1"};
+    return field_of(chat, overlapped + settings, "metrics.tpot_s.mean");
+  };
+  // 15 GB of weights at 3.35 TB/s hide the 4 ms, and still hide them on a core at 95%.
+  CHECK_THAT(token_time({}), WithinRel(4.48e-3, 0.01));
+  CHECK_THAT(token_time({"cluster.degraded=[{resource: cpu, speed: 95%}]"}), WithinRel(token_time({}), 1e-6));
+  CHECK_THAT(token_time({"cluster.degraded=[{resource: cpu, speed: 50%}]"}), WithinRel(8e-3, 0.01));
+  // One thread among four on one core.
+  CHECK_THAT(token_time({"cluster.neighbors=[{resource: cpu, load: 100%, flows: 3}]"}), WithinRel(16e-3, 0.01));
+}
+
 TEST_CASE("a way of sharing that cannot be is refused") {
   const auto refusal = [](const Settings& settings) {
     return refusal_of([&] { predict_yaml(kernel, settings); });

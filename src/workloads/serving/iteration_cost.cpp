@@ -69,7 +69,9 @@ void IterationCost::add_host(const Batch& batch, StepCost& step) const {
                              ? software_->decode_graphs
                              : batch.prompts.tokens + batch.decoding <= software_->graph_tokens;
   const Duration launches = has_graph ? Duration() : software_->eager_layer_time * kernels_.slice().layers();
-  const Duration starved = overlapped + launches - step.time();
+  step.host_beside = overlapped + launches;
+  step.hiding = step.time();
+  const Duration starved = step.host_beside - step.hiding;
   step.host += scheduling - overlapped;
   if (starved <= Duration()) return;
   const Duration growth = step.attention_growth.time();

@@ -22,6 +22,8 @@ struct StepCost {
   ExchangeTimes exchanges;
   Duration host;  // scheduling, sampling and the gaps between kernels
   Duration host_growth;
+  Duration host_beside;  // launches, and the scheduling that overlaps
+  Duration hiding;       // the time that they can run beside; what is left of them is in `host`
   Count linear_steps = std::numeric_limits<Count>::max();
 
   // Part by part, as the instruction that compilers choose for the whole is slow to start.

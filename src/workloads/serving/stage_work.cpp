@@ -66,6 +66,16 @@ void StageWork::fill(const StepCost& cost, Phase phase, double steps, double gro
       if (time_sliced_) add_kernels({}, work);  // collectives are kernels, and wait for their turn too
       break;
   }
+  if (cores_ && phase != Phase::whole && phase != Phase::host) add_hidden_host_time(cost, work);
+}
+
+// A sound host keeps ahead of the accelerator. A slow or crowded one sets the pace of each phase.
+void StageWork::add_hidden_host_time(const StepCost& cost, engine::Work& work) const {
+  const double time = work.alone.total();
+  if (time == 0 || cost.host_beside == Duration()) return;
+  const double hidden = time * std::min(1.0, cost.host_beside / cost.hiding);
+  work.alone[Cause::host] += std::max(0.0, hidden / core_speed_ - time);
+  work.demands.push_back({cores_->resource, hidden, cores_->flows});
 }
 
 void StageWork::add_kernels(const costs::KernelCost& kernels, engine::Work& work) const {

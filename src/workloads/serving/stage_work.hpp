@@ -44,6 +44,7 @@ class StageWork {
 
   void add_kernels(const costs::KernelCost& kernels, engine::Work& work) const;
   void add_exchanges(const ExchangeTimes& exchanges, double steps, engine::Work& work) const;
+  void add_hidden_host_time(const StepCost& cost, engine::Work& work) const;
 
   // One rank stands for all that the stage has in a node: they do the same work at the same speed.
   std::vector<std::pair<engine::ResourceId, engine::ResourceId>> compute_and_memory_;
