@@ -28,6 +28,8 @@ option(ROOFCAST_UNITY "Compile the files of each folder as one" ${joins_folders}
 
 # Fused multiply-adds would make a seed's result depend on the processor.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Clang 19 warns of what std::stable_sort calls inside libstdc++ 12.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(ROOFCAST_WERROR)
   add_compile_options(-Werror)
 endif()
