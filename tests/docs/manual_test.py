@@ -29,7 +29,7 @@ OPTIONAL_PROGRAMS = ("jq", "dot")
 ON_LOOPBACK = """
 import distributed, functools
 distributed.Client = functools.partial(
-    distributed.Client, processes=False, host="127.0.0.1", dashboard_address=None,
+    distributed.Client, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None,
     worker_dashboard_address="127.0.0.1:0",
     scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"})
 """

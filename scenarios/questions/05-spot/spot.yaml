@@ -1,7 +1,7 @@
 # Is spot cheaper after the lost work? The base has the job, its deadline and made-up prices.
 #
 #   roofcast compare on-demand.yaml spot.yaml
-#   roofcast compare on-demand.yaml spot.yaml --set workload.checkpoint.async=true
+#   roofcast compare on-demand.yaml spot.yaml --set workload.checkpoint.async=true --set expect=null
 #
 # On paper: 988 GB at 5 GB/s take 198 s, which the notice does not cover. With a loss every 6 h, the best
 # interval is near sqrt(2 x 198 s x 6 h) = 49 min, less two thirds of the write.
