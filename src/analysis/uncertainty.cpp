@@ -106,8 +106,7 @@ std::optional<Uncertainty> range_of(const Scenario& scenario, const ServingWorkl
                                     const ServingMetrics& metrics) {
   if (fleet.software.ideal || !metrics.output_tokens_per_s) return std::nullopt;
   Spread spread = spread_of_speed(scenario, fleet);
-  // Clients that wait for their answers slow down with the fleet, so their queue cannot run away.
-  if (!metrics.saturation || metrics.saturation == Saturation::past || fleet.traffic.concurrency)
+  if (!metrics.arrivals_fix_throughput())
     return around("output_tokens_per_s", *metrics.output_tokens_per_s, std::move(spread));
 
   const bool near = metrics.saturation == Saturation::near;

@@ -7,7 +7,6 @@
 
 #include "reading.hpp"
 #include "roofcast/analysis/predict.hpp"
-#include "roofcast/engine/parallel.hpp"
 #include "roofcast/formats/text_file.hpp"
 #include "roofcast/report/checks.hpp"
 #include "roofcast/report/comparison.hpp"
@@ -147,16 +146,11 @@ std::string SplitSweep::run(const std::vector<std::size_t>& points, const OnProg
 
 Answer SplitSweep::merge(const Source& source, const std::vector<std::string>& parts) {
   std::vector<analysis::SweepPart> read;
-  for (const std::string& csv : parts) {
-    analysis::SweepPart& part = read.emplace_back();
-    part.name = fmt::format("part {} of the sweep", read.size());
-    part.table.header =
-        report::read_sweep_csv(csv, formats::origin_of(part.name),
-                               [&](analysis::SweepRow row) { part.table.rows.push_back(std::move(row)); });
-  }
+  read.reserve(parts.size());
+  for (const std::string& csv : parts) read.push_back(report::read_sweep_part(fmt::format("part {} of the sweep", read.size() + 1), csv));
   return answer_of(analysis::merge(std::move(read)), source);
 }
 
-void with_threads(int threads, const std::function<void()>& work) { engine::with_threads(threads, work); }
+void with_threads(int threads, const std::function<void()>& work) { analysis::with_threads(threads, work); }
 
 }  // namespace roofcast::api

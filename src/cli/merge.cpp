@@ -2,7 +2,6 @@
 
 #include "inputs.hpp"
 #include "outputs.hpp"
-#include "roofcast/formats/text_file.hpp"
 #include "roofcast/report/sweep_table.hpp"
 #include "sweep_printout.hpp"
 
@@ -18,12 +17,8 @@ struct MergeArguments {
 analysis::SweepTable merged_shards(const std::vector<std::string>& files, const Console& console) {
   require_one_standard_input(files, "shard");
   std::vector<analysis::SweepPart> parts;
-  for (const std::string& file : files) {
-    analysis::SweepPart& part = parts.emplace_back(analysis::SweepPart{input_name(file)});
-    part.table.header =
-        report::read_sweep_csv(input_text(file, console), formats::origin_of(part.name),
-                               [&](analysis::SweepRow row) { part.table.rows.push_back(std::move(row)); });
-  }
+  parts.reserve(files.size());
+  for (const std::string& file : files) parts.push_back(report::read_sweep_part(input_name(file), input_text(file, console)));
   return analysis::merge(std::move(parts));
 }
 

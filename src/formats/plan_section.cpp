@@ -33,7 +33,8 @@ void read_budget(const Field& field, PlanRequest& request) {
 }
 
 bool looks_like_date(const Field& field) {
-  return std::ranges::count_if(field.value().text(), [](char c) { return c == '-' || c == '/'; }) == 2;
+  const std::string& text = field.value().text();
+  return data::to_date(text) || std::ranges::count_if(text, [](char c) { return c == '-' || c == '/'; }) == 2;
 }
 
 std::chrono::sys_days read_day(const Field& field) {

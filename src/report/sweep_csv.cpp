@@ -5,6 +5,7 @@
 #include "csv_cell.hpp"
 #include "roofcast/formats/spelling.hpp"
 #include "roofcast/formats/table.hpp"
+#include "roofcast/formats/text_file.hpp"
 #include "roofcast/report/sweep_table.hpp"
 #include "roofcast/units/text.hpp"
 
@@ -134,6 +135,13 @@ SweepHeader read_sweep_csv(std::string_view text, const Origin& origin,
     take(std::move(row));
   }
   return header;
+}
+
+analysis::SweepPart read_sweep_part(std::string name, std::string_view text) {
+  analysis::SweepPart part{std::move(name)};
+  part.table.header = read_sweep_csv(text, formats::origin_of(part.name),
+                                     [&](analysis::SweepRow row) { part.table.rows.push_back(std::move(row)); });
+  return part;
 }
 
 }  // namespace roofcast::report

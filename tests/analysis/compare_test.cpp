@@ -313,3 +313,18 @@ TEST_CASE("an offer that leaves out the utilization that another states is point
   CHECK_FALSE(verdict.standings[0].per_year);
   CHECK_THAT(verdict.standings[1].per_year.value().value, WithinRel(8760 * (0.5 * 36 + 1), 1e-9));
 }
+
+TEST_CASE("a utilization of 100% counts as stated") {
+  const std::string stored = "cluster.storage.price=730 USD/month";
+  const Verdict verdict = verdict_on(errand, {{stored, "cluster.price.utilization=100%"}, {stored, "cluster.price.utilization=50%"}});
+  CHECK(verdict.warnings.empty());
+  CHECK_THAT(verdict.standings[0].per_year.value().value, WithinRel(8760 * (36 + 1.0), 1e-9));
+}
+
+TEST_CASE("a rival with another utilization keeps it in the break-even") {
+  const std::string stored = "cluster.storage.price=730 USD/month";
+  const Verdict verdict = verdict_on(errand, {{stored, "cluster.price.utilization=50%"},
+      {stored, "cluster.price={node: 7.2 USD/h, reserved: true, utilization: 70%}"}});
+  // An hour of use costs the rival 36 + 1 / 0.5, and the commitment (14.4 + 1) / u.
+  CHECK_THAT(break_even(verdict, Lever::utilization).value.value(), WithinRel(15.4 / 38, 1e-9));
+}

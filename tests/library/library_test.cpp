@@ -79,6 +79,7 @@ TEST_CASE("replace makes a copy, and its YAML means the same") {
   CHECK_THAT(*roofcast::run(job).number("metrics.time_s"), WithinRel(2.0, 1e-6));
   CHECK(roofcast::run(roofcast::load_text(faster.to_yaml())).to_json() == roofcast::run(faster).to_json());
   CHECK(roofcast::run(job.replace("cluster.nodes", 3)).number("accelerators") == 3);
+  CHECK_THAT(job.replace("simulation.fold_ranks", false).to_yaml(), ContainsSubstring("fold_ranks: false"));
   CHECK_THROWS_AS(job.replace("cluster.nodes"), InputError);
   CHECK_THROWS_AS(job.replace("a=b", "c"), InputError);
 }

@@ -16,6 +16,7 @@ MEMORY = 1 << 30
 CPU_SECONDS = 60
 SOURCES = [
     "spec/include/roofcast/spec/limits.hpp",
+    "analysis/pack/pack.cpp",
     "analysis/plan/plan.cpp",
     "formats/input_limits.hpp",
     "formats/include/roofcast/formats/axes.hpp",

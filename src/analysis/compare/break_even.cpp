@@ -41,16 +41,17 @@ std::optional<double> solve(const Excess& excess_at) {
   return slope > Money() ? std::optional(1 - at_one / slope) : std::nullopt;
 }
 
-// A rival that states a utilization has the same work to do, so its own changes in step.
+// A rival that states the same utilization has the same work to do, so its own changes in step.
 BreakEven utilization_break_even(Side side, Side rival, Basis basis) {
   BreakEven found{.lever = Lever::utilization,
                   .rival = rival.standing.label,
                   .now = pricing::utilization_of(side.offer.scenario.cluster).value,
                   .wins_now = side.standing.score.cost < rival.standing.score.cost};
   const auto idle = [](NodePrice& price, double x) { price.utilization = Share(1 / x); };
-  const bool moves = pricing::utilization_of(rival.offer.scenario.cluster) < Share(1);
+  const double rivals = pricing::utilization_of(rival.offer.scenario.cluster).value;
+  const bool moves = rivals < 1 && rivals == found.now;
   const auto inverse = solve([&](double x) {
-    return cost_with(side, basis, idle, x) - cost_with(rival, basis, idle, moves ? x : 1);
+    return cost_with(side, basis, idle, x) - cost_with(rival, basis, idle, moves ? x : 1 / rivals);
   });
   if (inverse >= 1 - tie_tolerance) found.value = std::min(1.0, 1 / *inverse);
   return found;

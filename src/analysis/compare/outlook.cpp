@@ -15,7 +15,7 @@ namespace roofcast::analysis {
 namespace {
 
 bool states_utilization(const Offer& offer) {
-  return pricing::utilization_of(offer.scenario.cluster) < Share(1);
+  return std::ranges::any_of(offer.scenario.cluster.pools, [](const Pool& pool) { return pool.price.states_utilization; });
 }
 
 bool has_standing_charges(const Offer& offer, const Cost& cost) {

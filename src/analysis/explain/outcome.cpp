@@ -20,9 +20,7 @@ Measure measure_for(const Scenario& scenario, const Prediction& baseline) {
     return {"throughput", std::holds_alternative<Transformer>(job->model.shape) ? "metrics.tokens_per_s"
                                                                                 : "metrics.samples_per_s"};
   if (const auto* served = std::get_if<ServingMetrics>(&baseline.metrics)) {
-    // Only arrivals that do not wait for answers have a load.
-    const bool arrivals_fix_throughput = served->load && served->saturation != Saturation::past;
-    return arrivals_fix_throughput ? Measure{"mean latency", "metrics.latency_s.mean", true}
+    return served->arrivals_fix_throughput() ? Measure{"mean latency", "metrics.latency_s.mean", true}
                                    : Measure{"throughput", "metrics.output_tokens_per_s"};
   }
   // A log's arrivals fix its makespan.

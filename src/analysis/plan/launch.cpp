@@ -86,7 +86,9 @@ std::string launch_command(const ServingWorkload& service, const Prediction& pre
   if (service.weights == WeightFormat::fp8) command += " --quantization fp8";
   if (service.kv_cache == NumberType::fp8) command.append(" ").append(flags->fp8_cache);
   add(flags->max_batch, engine.max_batch);
-  add(flags->max_batch_tokens, engine.max_batch_tokens);
+  // SGLang turns chunking off with that same flag.
+  if (engine.chunked_prefill != false || !flags->chunked_prefill[0].starts_with(flags->max_batch_tokens))
+    add(flags->max_batch_tokens, engine.max_batch_tokens);
   if (engine.memory_fraction)
     command += fmt::format(" {} {:g}", flags->memory_fraction, engine.memory_fraction->value);
   add(flags->max_length, longest_accepted(service, prediction));

@@ -16,12 +16,9 @@ std::string_view metric_of_job(const Scenario& scenario) {
   // A step alone would not show what slow storage does to checkpoints.
   if (const auto* job = std::get_if<TrainingWorkload>(&scenario.workload); job != nullptr && job->steps)
     return "metrics.duration_s.mean";
-  const auto* service = std::get_if<ServingWorkload>(&scenario.workload);
-  if (service == nullptr) return step_time_metric;
-  const Traffic& traffic = service->traffic;
-  const bool arrivals_fix_rate =
-      !traffic.concurrency && (traffic.rate || (traffic.trace && traffic.trace->has_arrivals));
-  return arrivals_fix_rate ? "metrics.latency_s.mean" : "metrics.output_tokens_per_s";
+  if (!std::holds_alternative<ServingWorkload>(scenario.workload)) return step_time_metric;
+  return std::get<ServingMetrics>(analysis::predict(scenario).metrics).arrivals_fix_throughput()
+             ? "metrics.latency_s.mean" : "metrics.output_tokens_per_s";
 }
 
 formats::Profile only(ProfilePart part, formats::Profile profile) {

@@ -123,6 +123,7 @@ class NodePriceReader {
   void read_utilization() {
     const auto utilization = fields_.optional<Share>("utilization", positive_share);
     price_.utilization = utilization.value_or(Share(1));
+    price_.states_utilization = utilization.has_value();
     if (is_committed(price_.tariff) && !utilization && is_priced())
       price_.basis.emplace_back(
           "The nodes are assumed to have work all the time, the best case for a commitment "

@@ -252,8 +252,4 @@ std::string comparison_page(const analysis::Verdict& verdict, std::span<const Sc
       html::comparison_sections(verdict) + html::scenario_section(scenarios, "The scenarios"));
 }
 
-std::string comparison_fragment(const analysis::Verdict& verdict) {
-  return html::article(html::comparison_lead(verdict), html::comparison_sections(verdict)).html();
-}
-
 }  // namespace roofcast::report

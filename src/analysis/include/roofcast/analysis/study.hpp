@@ -46,6 +46,8 @@ class Study {
 // What stands at a dotted path of mappings; null where nothing does.
 formats::Value value_at(const formats::Value& document, std::string_view path);
 
+inline constexpr int most_threads = 1024;
+
 // Runs `work` with every parallel loop in it on this many threads; 0 means one for each core.
 void with_threads(int threads, const std::function<void()>& work);
 

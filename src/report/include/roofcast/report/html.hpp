@@ -59,6 +59,5 @@ std::string_view stylesheet();
 // hold several. Each chart is in a `<section data-chart="NAME">`; docs/reports.md lists the names.
 std::string run_fragment(const RunView& run, const RunView* pinned = nullptr);
 std::string explanation_fragment(const analysis::Explanation& explanation);
-std::string comparison_fragment(const analysis::Verdict& verdict);
 
 }  // namespace roofcast::report

@@ -19,6 +19,7 @@ std::string sweep_csv(const analysis::SweepTable& table);
 // Where there is no row, the header has no id and no points. Throws InputError.
 analysis::SweepHeader read_sweep_csv(std::string_view text, const Origin& origin,
                                      const std::function<void(analysis::SweepRow)>& take);
+analysis::SweepPart read_sweep_part(std::string name, std::string_view text);
 
 std::string sweep_json(const analysis::SweepTable& table);
 

@@ -36,7 +36,8 @@ struct NodePrice {
   std::optional<Ownership> owned;
   int cards = 1;         // whole accelerators that the price buys
   Share share{1};        // of the node, that this workload pays for
-  Share utilization{1};  // of a committed node's time, in which it has work
+  Share utilization{1};  // of the calendar, in which it has work
+  bool states_utilization = false;
   std::vector<std::string> basis;
 };
 

@@ -105,6 +105,9 @@ struct ServingMetrics {
     for (const RequestOutcome& request : requests) found += request.status == status ? 1 : 0;
     return found;
   }
+
+  // Then a faster fleet shows only in its latency. Clients that wait for their answers give no load.
+  bool arrivals_fix_throughput() const { return load && saturation != Saturation::past; }
 };
 
 }  // namespace roofcast
