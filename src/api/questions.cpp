@@ -147,7 +147,8 @@ std::string SplitSweep::run(const std::vector<std::size_t>& points, const OnProg
 Answer SplitSweep::merge(const Source& source, const std::vector<std::string>& parts) {
   std::vector<analysis::SweepPart> read;
   read.reserve(parts.size());
-  for (const std::string& csv : parts) read.push_back(report::read_sweep_part(fmt::format("part {} of the sweep", read.size() + 1), csv));
+  for (const std::string& csv : parts)
+    read.push_back(report::read_sweep_part(fmt::format("part {} of the sweep", read.size() + 1), csv));
   return answer_of(analysis::merge(std::move(read)), source);
 }
 

@@ -76,7 +76,8 @@ ProbeChoices probe_choices_of(const CalibrateArguments& arguments, const Console
     console.warn("--quick and --threads have no effect without --probe");
   ProbeChoices choices = arguments.choices;
   if (!arguments.threads.empty())
-    choices.threads = field_of(arguments.threads, "--threads").as<int>(formats::between(1, analysis::most_threads));
+    choices.threads =
+        field_of(arguments.threads, "--threads").as<int>(formats::between(1, analysis::most_threads));
   return choices;
 }
 

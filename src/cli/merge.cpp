@@ -18,7 +18,8 @@ analysis::SweepTable merged_shards(const std::vector<std::string>& files, const 
   require_one_standard_input(files, "shard");
   std::vector<analysis::SweepPart> parts;
   parts.reserve(files.size());
-  for (const std::string& file : files) parts.push_back(report::read_sweep_part(input_name(file), input_text(file, console)));
+  for (const std::string& file : files)
+    parts.push_back(report::read_sweep_part(input_name(file), input_text(file, console)));
   return analysis::merge(std::move(parts));
 }
 

@@ -21,7 +21,9 @@ void StudyArguments::declare_with_threads(Options& options) {
 }
 
 int StudyArguments::thread_count() const {
-  return threads.empty() ? 0 : field_of(threads, "--threads").as<int>(formats::between(1, analysis::most_threads));
+  return threads.empty()
+             ? 0
+             : field_of(threads, "--threads").as<int>(formats::between(1, analysis::most_threads));
 }
 
 void StudyArguments::work(const Console& console,

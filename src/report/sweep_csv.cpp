@@ -139,8 +139,9 @@ SweepHeader read_sweep_csv(std::string_view text, const Origin& origin,
 
 analysis::SweepPart read_sweep_part(std::string name, std::string_view text) {
   analysis::SweepPart part{std::move(name)};
-  part.table.header = read_sweep_csv(text, formats::origin_of(part.name),
-                                     [&](analysis::SweepRow row) { part.table.rows.push_back(std::move(row)); });
+  part.table.header = read_sweep_csv(text, formats::origin_of(part.name), [&](analysis::SweepRow row) {
+    part.table.rows.push_back(std::move(row));
+  });
   return part;
 }
 

@@ -316,15 +316,30 @@ TEST_CASE("an offer that leaves out the utilization that another states is point
 
 TEST_CASE("a utilization of 100% counts as stated") {
   const std::string stored = "cluster.storage.price=730 USD/month";
-  const Verdict verdict = verdict_on(errand, {{stored, "cluster.price.utilization=100%"}, {stored, "cluster.price.utilization=50%"}});
+  const Verdict verdict = verdict_on(
+      errand, {{stored, "cluster.price.utilization=100%"}, {stored, "cluster.price.utilization=50%"}});
   CHECK(verdict.warnings.empty());
   CHECK_THAT(verdict.standings[0].per_year.value().value, WithinRel(8760 * (36 + 1.0), 1e-9));
 }
 
 TEST_CASE("a rival with another utilization keeps it in the break-even") {
   const std::string stored = "cluster.storage.price=730 USD/month";
-  const Verdict verdict = verdict_on(errand, {{stored, "cluster.price.utilization=50%"},
-      {stored, "cluster.price={node: 7.2 USD/h, reserved: true, utilization: 70%}"}});
+  const Verdict verdict =
+      verdict_on(errand, {{stored, "cluster.price.utilization=50%"},
+                          {stored, "cluster.price={node: 7.2 USD/h, reserved: true, utilization: 70%}"}});
   // An hour of use costs the rival 36 + 1 / 0.5, and the commitment (14.4 + 1) / u.
   CHECK_THAT(break_even(verdict, Lever::utilization).value.value(), WithinRel(15.4 / 38, 1e-9));
+}
+
+TEST_CASE("an offer that wins only by doing more work than its rival is pointed out") {
+  const auto offer = [](const std::string& price, const std::string& flops) {
+    return Settings{"cluster.price={node: " + price + ", reserved: true, utilization: 40%}",
+                    "workload.tasks=[{op: compute, flops: 1000 PFLOP}]", "cluster.scaled.flops=" + flops};
+  };
+  // Twice the speed at 1.5 times the price wins each job, but either bill stays whatever the work.
+  const Verdict verdict = verdict_on(errand, {offer("10 USD/h", "1"), offer("15 USD/h", "2")});
+  CHECK(verdict.cheapest.at(0) == 1);
+  CHECK_THAT(verdict.warnings.at(0), ContainsSubstring("costs 33.3% less"));
+  CHECK_THAT(verdict.warnings.at(0), ContainsSubstring("used 80% of the time, against 40%"));
+  CHECK(verdict_on(errand, {offer("10 USD/h", "1"), offer("9 USD/h", "2")}).warnings.empty());
 }

@@ -82,6 +82,12 @@ TEST_CASE(
         3 * peak.number("/metrics/requests/submitted"));
   CHECK(plan.number("/plans/0/load_requests_per_s") <= plan.number("/most_load_requests_per_s"));
   CHECK(plan.number("/most_load_requests_per_s") <= plan.number("/plans/0/saturation_requests_per_s"));
+  // The load that it promises is one that the same nodes, less the spare, do bear.
+  const double growth =
+      3 * plan.number("/most_load_requests_per_s") / plan.number("/plans/0/load_requests_per_s");
+  CHECK(asked({"run", file}, {"expect=null", "cluster.nodes=" + std::to_string(nodes - 1),
+                              "workload.requests.growth=" + std::to_string(0.95 * growth)})
+            .at("/metrics/slo_met") == true);
   CHECK(plan.at("/load_curve").back().at("slo_met") == false);
   CHECK(plan.number("/likely_accelerators/low") <= nodes);
   CHECK(plan.number("/likely_accelerators/high") >= nodes);

@@ -1,4 +1,7 @@
 // What a planner has in hand: a log of traffic to grow, a log of failures, a pilot's step times and dates.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 #include <string>
@@ -117,6 +120,21 @@ TEST_CASE("a failure log gives the node time for each failure, and the mean outa
             .cluster.failures->group == 1);
 }
 
+TEST_CASE("a failure log's outages are read from days, and doubts about them are said") {
+  const auto read = [](const std::string& log) { return beside_log(logged_job, log); };
+  const auto warnings = [&](const std::string& log) {
+    return fmt::to_string(fmt::join(read(log).warnings, " "));
+  };
+  const std::string header = "NodeName,TimeStart,TimeEnd\n";
+  const std::string rows = "a,2025-01-01,2025-01-04\nb,2025-02-01,2025-02-02\nc,2025-03-01,2025-03-03\n";
+  CHECK(read(header + rows).cluster.failures->replacement == Duration(2 * 86'400));
+  CHECK(read(header + ",2025-01-01,2025-12-01\n" + rows).cluster.failures->replacement ==
+        Duration(2 * 86'400));
+  CHECK_THAT(warnings(header + rows), !ContainsSubstring("failures.log"));
+  CHECK_THAT(warnings(header + rows + "d,2025-04-01,2025-05-01\n"), ContainsSubstring("outage of 30 d"));
+  CHECK_THAT(warnings("date,downtime_h\n2025-01-01,70\n2025-02-01,50\n"), ContainsSubstring("is assumed"));
+}
+
 TEST_CASE("a failure log that cannot give a rate is refused with the cause") {
   const auto why = [](const std::string& log, const std::vector<std::string>& settings = {}) {
     return refusal_of([&] { beside_log(logged_job, log, settings); });
@@ -145,6 +163,8 @@ TEST_CASE("a pilot's step time is the median of a table, or of Megatron's log at
   CHECK_THAT(refusal_of([&] { pilot_from(log, "steps: 1"); }), ContainsSubstring("global_batch"));
   CHECK_THAT(refusal_of([] { pilot_from("step,step_time\n1,2\n2,2\n3,2\n"); }), ContainsSubstring("no unit"));
   CHECK_THAT(refusal_of([] { pilot_from("step,step_time_s\n1,20\n"); }), ContainsSubstring("warm-up"));
+  CHECK_THAT(refusal_of([] { pilot_from("step_time_s\n1\n1\n4\n1\n1\n4\n1\n1\n4\n"); }),
+             ContainsSubstring("3 of its 9 steps"));
   CHECK_FALSE(pilot_from("step,loss\n1,2.5\n"));
 }
 
@@ -154,6 +174,7 @@ TEST_CASE("a deadline that is a date counts from the plan's start") {
                 .deadline;
   };
   CHECK(deadline("{start: 2028-02-01, deadline: 2028-03-01}") == Duration(29 * 86'400));
+  CHECK(deadline("{start: 2028-02-01, deadline: 1 March 2028}") == Duration(29 * 86'400));
   CHECK(deadline("{start: 2028-02-01, deadline: 3 d}") == Duration(3 * 86'400));
   CHECK_THAT(refusal_of([&] { deadline("{deadline: 2028-03-01}"); }), ContainsSubstring("plan.start"));
   CHECK_THAT(refusal_of([&] { deadline("{start: 2028-03-02, deadline: 2028-03-01}"); }),

@@ -3,7 +3,7 @@
 #   roofcast lab --print exercise.yaml
 #   roofcast lab --grade exercise.yaml design-*.yaml
 name: A chat service on spot GPUs, beside a neighbour
-trials: 5
+trials: 20 # with few, a lone node can escape the preemption in each
 cluster:
   nodes: 2
   node: {accelerator: l4, accelerators: 1}
@@ -32,7 +32,7 @@ x-lesson:
     task: |
       Serve this traffic for at most 2 USD an hour. Of the requests, 95% need a first token within 3 s, and a later one every 60 ms.
 
-      Each GPU has a neighbour that works for 1 s in every 4, and half of the nodes are taken back for a minute. The SLO must hold in all five trials.
+      Each GPU has a neighbour that works for 1 s in every 4, and half of the nodes are taken back for a minute. The SLO must hold in all 20 trials.
     may_change: [cluster.nodes, workload.weights, workload.engine]
     one_of: # the price list
       - {cluster.node.accelerator: l4, cluster.price.spot: 0.30 USD/h}

@@ -15,7 +15,8 @@ namespace roofcast::analysis {
 namespace {
 
 bool states_utilization(const Offer& offer) {
-  return std::ranges::any_of(offer.scenario.cluster.pools, [](const Pool& pool) { return pool.price.states_utilization; });
+  return std::ranges::any_of(offer.scenario.cluster.pools,
+                             [](const Pool& pool) { return pool.price.states_utilization; });
 }
 
 bool has_standing_charges(const Offer& offer, const Cost& cost) {
@@ -40,6 +41,39 @@ double error_of(const Standing& standing, bool of_cost) {
   return std::log(range->high / range->low) / 2;
 }
 
+struct AtVolume {
+  Share utilization;
+  Money cost;  // of a unit of work
+};
+
+double work_in_year(const Standing& standing) { return *standing.per_year / *standing.score.cost; }
+
+// Empty where the offer cannot do so much in a year.
+std::optional<AtVolume> when_doing(double work, Side side, Basis basis) {
+  Scenario scenario = side.offer.scenario;
+  const Share needed = pricing::utilization_of(scenario.cluster) * (work / work_in_year(side.standing));
+  if (needed > Share(1 + tie_tolerance)) return std::nullopt;
+  for (Pool& pool : scenario.cluster.pools) pool.price.utilization = std::min(needed, Share(1));
+  return AtVolume{needed, *repriced(scenario, side.standing.prediction, basis)};
+}
+
+// A faster offer spreads its standing costs over more work, which the buyer may not have.
+void warn_of_unlike_work(Side winner, Side rival, Verdict& verdict) {
+  for (const double work : {work_in_year(winner.standing), work_in_year(rival.standing)}) {
+    const auto own = when_doing(work, winner, verdict.basis);
+    const auto other = when_doing(work, rival, verdict.basis);
+    if (!own || !other || other->cost >= own->cost * (1 - tie_tolerance)) continue;
+    verdict.warnings.push_back(fmt::format(
+        "For the same work, {} costs {} less than {}: at {} {} a year, it is used {} of the time, against "
+        "{}. Give "
+        "each offer the price.utilization that your own work comes to.",
+        rival.standing.label, to_string(Share(1 - other->cost / own->cost)), winner.standing.label,
+        number_text(work), verdict.basis == Basis::job ? "jobs" : "million", to_string(other->utilization),
+        to_string(own->utilization)));
+    return;
+  }
+}
+
 }  // namespace
 
 void add_years(std::span<const Offer> offers, Verdict& verdict) {
@@ -56,6 +90,12 @@ void add_years(std::span<const Offer> offers, Verdict& verdict) {
           "{} has no price.utilization, so it pays for no storage or monthly egress between its jobs.",
           standing.label));
   }
+  if (verdict.cheapest.empty()) return;
+  const auto side = [&](std::size_t i) { return Side{offers[i], verdict.standings[i]}; };
+  const auto has_year = [](Side one) { return one.standing.per_year > Money() && !one.standing.shortfall; };
+  const Side winner = side(verdict.cheapest[0]);
+  for (std::size_t i = 0; i < offers.size(); ++i)
+    if (has_year(winner) && has_year(side(i))) warn_of_unlike_work(winner, side(i), verdict);
 }
 
 // Over the time that the first offer takes for the jobs, as the end of a log is an accident of its last job.

@@ -21,7 +21,7 @@ Measure measure_for(const Scenario& scenario, const Prediction& baseline) {
                                                                                 : "metrics.samples_per_s"};
   if (const auto* served = std::get_if<ServingMetrics>(&baseline.metrics)) {
     return served->arrivals_fix_throughput() ? Measure{"mean latency", "metrics.latency_s.mean", true}
-                                   : Measure{"throughput", "metrics.output_tokens_per_s"};
+                                             : Measure{"throughput", "metrics.output_tokens_per_s"};
   }
   // A log's arrivals fix its makespan.
   if (std::holds_alternative<JobsWorkload>(scenario.workload))

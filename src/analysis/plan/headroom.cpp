@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "fleet_search.hpp"
 #include "roofcast/engine/parallel.hpp"
+#include "roofcast/formats/trace_shaping.hpp"
 
 namespace roofcast::analysis {
 namespace {
@@ -13,10 +15,26 @@ constexpr double largest_slowdown = 4;
 constexpr double resolution = 1.02;
 constexpr std::array shares_of_saturation{0.2, 0.4, 0.6, 0.8, 0.9, 1.0, 1.1};
 
-Scenario with_more_traffic(Scenario scenario, double times) {
+Scenario with_faster_arrivals(Scenario scenario, double times) {
   Traffic& traffic = std::get<ServingWorkload>(scenario.workload).traffic;
   traffic.speedup *= times;
   if (traffic.rate) *traffic.rate *= times;
+  return scenario;
+}
+
+// A log's bursts must keep their length, or the fleet would seem to bear more than it can. Where the log
+// would grow too long to simulate, its busiest part stands for it.
+Scenario with_more_traffic(Scenario scenario, double times) {
+  constexpr double most_requests = 500'000;
+  Traffic& traffic = std::get<ServingWorkload>(scenario.workload).traffic;
+  if (!traffic.trace || traffic.rate || times == 1) return with_faster_arrivals(std::move(scenario), times);
+  RequestTrace log = *traffic.trace;
+  if (const auto count = std::exchange(traffic.count, std::nullopt))
+    log.requests.resize(std::min(*count, Count{std::ssize(log.requests)}));
+  const auto logged = static_cast<double>(log.requests.size());
+  if (const double kept = std::max(most_requests, logged) / (logged * times); kept < 1)
+    log = formats::busiest_part(log, log.requests.back().arrival * kept);
+  traffic.trace = std::make_shared<const RequestTrace>(formats::grown(log, times));
   return scenario;
 }
 
@@ -89,7 +107,7 @@ bool keeps_up(const Brief& brief, const Scenario& scenario, const Prediction& pr
 // On a clock that runs that much slower, the fleet is as it was, requests come sooner and the bounds are
 // tighter.
 bool bears(const Brief& brief, const Scenario& scenario, double slowdown) {
-  Scenario slowed = with_more_traffic(scenario, slowdown);
+  Scenario slowed = with_faster_arrivals(scenario, slowdown);
   Slo& slo = *std::get<ServingWorkload>(slowed.workload).slo;
   for (std::optional<Duration>* bound : {&slo.ttft, &slo.tpot, &slo.latency})
     if (*bound) **bound *= 1 / slowdown;

@@ -18,7 +18,8 @@ std::string_view metric_of_job(const Scenario& scenario) {
     return "metrics.duration_s.mean";
   if (!std::holds_alternative<ServingWorkload>(scenario.workload)) return step_time_metric;
   return std::get<ServingMetrics>(analysis::predict(scenario).metrics).arrivals_fix_throughput()
-             ? "metrics.latency_s.mean" : "metrics.output_tokens_per_s";
+             ? "metrics.latency_s.mean"
+             : "metrics.output_tokens_per_s";
 }
 
 formats::Profile only(ProfilePart part, formats::Profile profile) {

@@ -27,7 +27,7 @@ constexpr double widest_gap = 8;
 // Waits in a queue swing with the load, so they say less about the constants.
 constexpr double queueing_weight = 0.3;
 // Of the median, after the fit: one earns a note, and the other a refusal.
-constexpr double worst_usual_error = 0.2;
+constexpr double worst_usual_error = 0.03;
 constexpr double worst_error = 0.4;
 
 struct Run {
@@ -161,10 +161,10 @@ void fit_software(const Software& software, const std::vector<Run>& runs, Calibr
                     software.second, 100 * error),
         "check that the scenario has the accelerators, parallelism and number types of the run");
   if (error > worst_usual_error)
-    result.assumptions.push_back(
-        fmt::format("Even fitted, the runs of {} are {:.0f}% off, so something that their scenarios leave "
-                    "out slows or speeds them.",
-                    software.second, 100 * error));
+    result.assumptions.push_back(fmt::format(
+        "Even fitted, the runs of {} are {:.0f}% off, so something that their scenarios leave "
+        "out slows or speeds them. Add that to the likely range of a prediction with this profile.",
+        software.second, 100 * error));
   if (!result.errors.at(whole).left_out)
     result.assumptions.push_back(
         fmt::format("One run of {} cannot show which constant is off, so the gap is shared among them; add "

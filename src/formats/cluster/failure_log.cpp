@@ -15,6 +15,7 @@ namespace roofcast::formats {
 namespace {
 
 constexpr double one_event_s = 60;
+constexpr int fewest_to_judge = 4;
 // `TimeStart` and `TimeEnd` are those of `sacctmgr show event`.
 constexpr auto failure_columns = std::to_array<std::string_view>(
     {"start", "start_time", "TimeStart", "failed_at", "failed", "down", "timestamp", "time", "date"});
@@ -43,11 +44,16 @@ FailureLog summary_of(Table& table, std::size_t start_column, data::Dates dates,
   double down = 0;
   int ended = 0;
   bool has_times = false;
+  double longest = 0;
+  // `sacctmgr show event` also lists the cluster's own events, which name no node.
+  const std::optional<std::size_t> node_column = table.column("NodeName");
   while (table.next_row()) {
+    if (node_column && table.cell(*node_column).empty()) continue;
     starts.push_back(moment_in(table, start_column, dates));
     has_times = has_times || table.text(start_column).find(':') != std::string_view::npos;
     if (const auto outage = end_column ? outage_in(table, *end_column, starts.back(), dates) : std::nullopt) {
       down += *outage;
+      longest = std::max(longest, *outage);
       ++ended;
     }
   }
@@ -56,8 +62,10 @@ FailureLog summary_of(Table& table, std::size_t start_column, data::Dates dates,
   std::ranges::sort(starts);
   FailureLog log{.failures = static_cast<int>(starts.size()),
                  .first_to_last = Duration(starts.back() - starts.front())};
-  // Days alone show neither which nodes failed together, nor how long they were away.
-  if (ended > 0 && has_times) log.outage = Duration(down / ended);
+  // Whole days are right on average, unless every outage is shorter than one.
+  if (ended > 0 && (has_times || down > 0)) log.outage = Duration(down / ended);
+  if (ended >= fewest_to_judge && longest > down / 2) log.outlier = Duration(longest);
+  // Days alone do not show which nodes failed together.
   double event_start = 0;
   for (const double start : starts) {
     if (log.events > 0 && has_times && start - event_start <= one_event_s) continue;

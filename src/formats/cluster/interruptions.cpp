@@ -127,6 +127,16 @@ Failures read_logged_failures(const Part& part, Fields& fields, ClusterReading& 
                                               "A failed node is replaced in {}", reading),
       .group = part.is_written("group") ? read_group(fields) : together,
       .origin = part.field.origin()};
+  if (!log.outage && !part.is_written("replacement"))
+    reading.warn(
+        field.remark(fmt::format("does not say how long a node is away, so {} is assumed; give "
+                                 "cluster.failures.replacement",
+                                 to_string(failures.replacement))));
+  if (gives_wait && log.outlier)
+    reading.warn(
+        field.remark(fmt::format("has an outage of {}, longer than all others together, and every "
+                                 "failure here waits for their mean",
+                                 to_string(*log.outlier))));
   // A count of n has a standard deviation of sqrt(n), and 80% lie within 1.28 of those.
   reading.assume(
       std::nullopt,

@@ -1,4 +1,4 @@
-#include "trace_shaping.hpp"
+#include "roofcast/formats/trace_shaping.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 #include "roofcast/units/text.hpp"
 
-namespace roofcast::formats::data {
+namespace roofcast::formats {
 namespace {
 
 // An added request takes the lengths of one this much later, so that a long prompt does not arrive together
@@ -28,7 +28,9 @@ RequestTrace without_requests(const RequestTrace& trace) {
 void append_copy(const RequestTrace& from, Request request, std::uint64_t copy, RequestTrace& to) {
   const auto hashes = std::span(from.block_hashes).subspan(request.first_hash, request.hash_count);
   request.first_hash = static_cast<std::uint32_t>(to.block_hashes.size());
-  for (const std::uint64_t hash : hashes) to.block_hashes.push_back(hash ^ (copy * 0x9e3779b97f4a7c15ULL));
+  // The size keeps the copies of a log that has grown before apart from those that it holds.
+  const std::uint64_t salt = copy * 0x9e3779b97f4a7c15ULL * (2 * from.requests.size() + 1);
+  for (const std::uint64_t hash : hashes) to.block_hashes.push_back(hash ^ salt);
   to.requests.push_back(request);
   to.duration = request.arrival;
 }
@@ -87,4 +89,4 @@ RequestTrace grown(const RequestTrace& trace, double times) {
   return more;
 }
 
-}  // namespace roofcast::formats::data
+}  // namespace roofcast::formats

@@ -9,6 +9,7 @@
 
 #include "../data/words.hpp"
 #include "roofcast/formats/table.hpp"
+#include "roofcast/units/arithmetic.hpp"
 #include "roofcast/units/text.hpp"
 
 namespace roofcast::formats {
@@ -18,6 +19,7 @@ constexpr std::string_view megatron_time = "elapsed time per iteration (ms):";
 constexpr std::string_view megatron_batch = "global batch size:";
 // The median of fewer may be a step of the warm-up.
 constexpr std::size_t fewest_steps = 3;
+constexpr double stalled = 1.5;  // times the median
 constexpr auto step_columns =
     std::to_array<std::pair<std::string_view, double>>({{"step_time_s", 1}, {"step_time_ms", 1e-3}});
 
@@ -38,7 +40,18 @@ StepTimes median_of(std::vector<double> seconds, std::optional<double> batch, co
     throw InputError(origin, "it has only " + counted(static_cast<double>(seconds.size()), "step"),
                      "give ten or more, as the first ones include the warm-up");
   std::ranges::sort(seconds);
-  return {Duration((seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2), batch};
+  const double median = quantile(seconds, 0.5);
+  // A warm-up and a checkpoint may be left out, but stalls that recur are part of the run's pace.
+  const auto slow = std::ranges::count_if(seconds, [&](double time) { return time > stalled * median; });
+  if (slow > std::max(std::ptrdiff_t{2}, std::ssize(seconds) / 10))
+    throw InputError(
+        origin,
+        fmt::format("{} of its {} steps take over {} times the median of {}, so that is not "
+                    "the run's pace",
+                    slow, seconds.size(), stalled, to_string(Duration(median))),
+        "remove those that warm up, evaluate or write a checkpoint; if the loader stalls, describe it "
+        "under workload.data and give the mean step as a case");
+  return {Duration(median), batch};
 }
 
 // Where the batch is ramped up, only the steps with the last one count.

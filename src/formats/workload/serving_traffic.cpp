@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "../data/trace_shaping.hpp"
 #include "../data_files.hpp"
 #include "roofcast/formats/request_trace.hpp"
-#include "serving_section.hpp"
+#include "roofcast/formats/trace_shaping.hpp"
 #include "roofcast/spec/limits.hpp"
+#include "serving_section.hpp"
 
 namespace roofcast::formats {
 namespace {
@@ -74,8 +74,7 @@ void shape_trace(const Shaping& shaping, std::string key, const Catalog& catalog
       notes.warnings.push_back(
           shaping.busiest->remark("has no effect, as the trace lasts only " + to_string(trace->duration)));
     else
-      traffic.trace =
-          read_once<RequestTrace>(catalog, key, [&] { return data::busiest_part(*trace, length); });
+      traffic.trace = read_once<RequestTrace>(catalog, key, [&] { return busiest_part(*trace, length); });
     trace = traffic.trace.get();
   }
   const double times = shaping.growth ? shaping.growth->as<double>(between(1e-3, 1e4)) : 1;
@@ -85,7 +84,7 @@ void shape_trace(const Shaping& shaping, std::string key, const Catalog& catalog
     shaping.growth->fail("it makes the trace too large to simulate",
                          "keep only its peak, as with 'busiest: 1 h'");
   traffic.trace = read_once<RequestTrace>(catalog, fmt::format("{}\ngrowth {}", key, times),
-                                          [&] { return data::grown(*trace, times); });
+                                          [&] { return grown(*trace, times); });
 }
 
 void load_trace(const Field& file, const TraceColumns& columns, const Shaping& shaping,

@@ -7,6 +7,8 @@
 
 #include "../cost_rows.hpp"
 #include "../interruption_rows.hpp"
+#include "roofcast/analysis/finish.hpp"
+#include "roofcast/analysis/replay_limit.hpp"
 #include "roofcast/spec/job_outcomes.hpp"
 #include "roofcast/units/text.hpp"
 #include "words.hpp"
@@ -67,6 +69,14 @@ std::string against(std::optional<Money> cost, const Verdict& verdict) {
   return (change > 0 ? "+" : "") + to_string(Share(change));
 }
 
+// Beside a chance of being late, it allows for the error of the speed as that does.
+std::string p90_time_cell(const Standing& standing) {
+  const auto* job = std::get_if<TrainingMetrics>(&standing.prediction.metrics);
+  if (job == nullptr) return "";
+  if (job->deadline_miss_chance) return text_of(analysis::time_to_finish(standing.prediction, 0.9));
+  return job->duration_p10 != job->duration_p90 ? text_of(job->duration_p90) : "";
+}
+
 void add_workload_columns(const std::vector<const Standing*>& all, Basis basis,
                           std::vector<Column>& columns) {
   const auto add = [&]<class Metrics>(const char* title, std::string (*cell)(const Metrics&)) {
@@ -90,11 +100,7 @@ void add_workload_columns(const std::vector<const Standing*>& all, Basis basis,
       "Late", +[](const TrainingMetrics& m) {
         return m.deadline_miss_chance ? chance_text(*m.deadline_miss_chance) : "";
       });
-  if (basis == Basis::job)
-    add(
-        "p90 time", +[](const TrainingMetrics& m) {
-          return m.duration_p10 != m.duration_p90 ? text_of(m.duration_p90) : "";
-        });
+  if (basis == Basis::job) columns.push_back(column_of("p90 time", all, p90_time_cell));
 }
 
 template <class Q, class Part>
@@ -134,6 +140,9 @@ std::string cost_cell(const Standing& standing) {
 
 std::string limit_cell(const Standing& standing) {
   if (standing.prediction.infeasible) return standing.prediction.fits ? "cannot run" : "does not fit";
+  const analysis::ReplayLimit limit = analysis::replay_limit_of(standing.prediction);
+  if (limit == analysis::ReplayLimit::loader) return "data loader";
+  if (limit == analysis::ReplayLimit::slow_rank) return "slow rank";
   const auto& shares = standing.prediction.time_shares;
   return shares && shares->largest() != Cause::idle ? spaced(name_of(shares->largest())) : "";
 }
@@ -178,15 +187,18 @@ TitledTable gains_table(const Verdict& verdict) {
   const auto options =
       standings_where(verdict, [](const Standing& standing) { return standing.gain.has_value(); });
   if (options.empty()) return {};
+  const auto more = [&](const Standing& standing) {
+    const std::optional<Money>& today = verdict.standings.front().per_year;
+    return amount(today && standing.per_year ? (*standing.per_year - *today) / 12
+                                             : standing.gain->extra * month);
+  };
   const auto worth = [](const Standing& standing) -> std::string {
     const Gain& gain = *standing.gain;
     if (gain.saved <= Duration()) return "no gain";
     return gain.saved_per_usd ? number_text(1000 * gain.saved_per_usd->value / 3600) : "at no cost";
   };
   return {"What each option buys, against " + verdict.standings.front().label,
-          rows_of({labels(options),
-                   column_of("More USD/month", options,
-                             [&](const Standing& standing) { return amount(standing.gain->extra * month); }),
+          rows_of({labels(options), column_of("More USD/month", options, more),
                    column_of("A job ends sooner by", options,
                              [](const Standing& standing) { return to_string(standing.gain->saved); }),
                    column_of("Job-hours saved for 1,000 USD", options, worth)})};

@@ -3,7 +3,7 @@
 
 #include "roofcast/spec/requests.hpp"
 
-namespace roofcast::formats::data {
+namespace roofcast::formats {
 
 // The stretch of this length with the most tokens of prompt and output; the earliest of equals.
 RequestTrace busiest_part(const RequestTrace& trace, Duration length);
@@ -11,4 +11,4 @@ RequestTrace busiest_part(const RequestTrace& trace, Duration length);
 // `times` as many requests over the same hours, so that each burst keeps its length and grows in height.
 RequestTrace grown(const RequestTrace& trace, double times);
 
-}  // namespace roofcast::formats::data
+}  // namespace roofcast::formats
