@@ -22,8 +22,8 @@ class ROOFCAST_EXPORT Scenario {
   [[nodiscard]] Scenario replace(std::string_view key, std::string_view yaml) const;
   [[nodiscard]] Scenario replace(std::string_view key, double number) const;
   // A template, or text would convert to bool.
-  template <class Flag, std::enable_if_t<std::is_same_v<Flag, bool>, int> =
-                            0>  // NOLINT(modernize-use-constraints): for C++17
+  // NOLINTNEXTLINE(modernize-use-constraints,modernize-avoid-c-arrays): for C++17
+  template <class Flag, std::enable_if_t<std::is_same_v<Flag, bool>, int> = 0>
   [[nodiscard]] Scenario replace(std::string_view key, Flag flag) const {
     return replace(key, std::string_view(flag ? "true" : "false"));
   }

@@ -92,7 +92,7 @@ class SchemaWriter {
     return forms;
   }
 
-  Json types_of(const Forms& forms, bool takes_text) const {
+  static Json types_of(const Forms& forms, bool takes_text) {
     const auto takes = [&](Bare bare) { return std::ranges::count(forms.scalars, bare, &Scalar::bare) > 0; };
     Json types = Json::array();
     if (!forms.group.empty()) types.push_back("object");
@@ -158,6 +158,7 @@ class SchemaWriter {
       schema["allOf"].push_back(text_of(forms));
     if (!forms.words.empty()) {
       std::vector<Offer> offers;
+      offers.reserve(forms.words.size());
       for (const std::string& word : forms.words) offers.push_back({word});
       schema["allOf"].push_back(offering(offers));
     }

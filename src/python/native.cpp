@@ -65,8 +65,9 @@ py::list decoded(const std::vector<std::string>& texts) {
 
 // For work that reports no progress.
 template <class Function, class... Arguments>
-auto decoded_from(Function function, const Arguments&... arguments) {
-  return decoded(interruptibly([=](const OnProgress&) { return function(arguments...); }));
+auto decoded_from(const Function& function, const Arguments&... arguments) {
+  return decoded(interruptibly([function = std::decay_t<Function>(function),
+                                arguments...](const OnProgress&) { return function(arguments...); }));
 }
 
 void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's type

@@ -111,9 +111,9 @@ void check_same(const Words& of_reader, Words of_table, const std::string& place
   INFO(place << ": change src/authoring/text/keys.yaml, then run scripts/generate-schema");
   const std::string missing_from_table = only_in(of_reader, of_table);
   const std::string unknown_to_reader = only_in(of_table, of_reader);
-  CHECK(missing_from_table ==
-        "");                       // NOLINT(readability-container-size-empty): a failure then shows the words
-  CHECK(unknown_to_reader == "");  // NOLINT(readability-container-size-empty)
+  CAPTURE(missing_from_table, unknown_to_reader);
+  CHECK(missing_from_table.empty());
+  CHECK(unknown_to_reader.empty());
 }
 
 // One mapping of one example.
@@ -305,6 +305,16 @@ TEST_CASE("the examples reach every mapping in every place that the table has it
   }
 }
 
+namespace {
+
+// The reader looks at a number's size before its fraction, and a MIG profile's choices are the card's.
+bool hides_form(const Key& key, const Sample& sample, const std::string& message) {
+  return (parse_number(sample.text) && mentions(message, "out of range")) ||
+         (key.forms.has("text") && mentions(message, "not a choice"));
+}
+
+}  // namespace
+
 TEST_CASE("each key takes the same forms and units in the table as in the reader") {
   for_each_key([](const Group& group, const Key& key, const std::vector<const Site*>& sites) {
     const Site& site = *sites.front();
@@ -318,9 +328,7 @@ TEST_CASE("each key takes the same forms and units in the table as in the reader
       const bool allowed = allows(key.forms, sample);
       if (!allowed && part_in(key.forms) != nullptr) continue;  // a part's file may have any name
       const std::string message = survey().refusal(site, key.name, sample.text);
-      // The reader looks at a number's size before its fraction, and a MIG profile's choices are the card's.
-      if (parse_number(sample.text) && mentions(message, "out of range")) continue;
-      if (key.forms.has("text") && mentions(message, "not a choice")) continue;
+      if (hides_form(key, sample, message)) continue;
       if (allowed) of_table.insert(sample.text);
       if (!refuses_form(message)) of_reader.insert(sample.text);
     }

@@ -15,8 +15,8 @@ const std::string slow_job_folder = "scenarios/questions/07-slow-job/";
 const std::string services_folder = "scenarios/questions/08-sharing-gpus/";
 
 nlohmann::json item_with(const nlohmann::json& list, const std::string& key, const std::string& value) {
-  const auto found = std::find_if(list.begin(), list.end(),
-                                  [&](const nlohmann::json& item) { return item.at(key) == value; });
+  const auto found =
+      std::ranges::find_if(list, [&](const nlohmann::json& item) { return item.at(key) == value; });
   INFO(key << " " << value);
   REQUIRE(found != list.end());
   return *found;

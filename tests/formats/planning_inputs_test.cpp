@@ -84,7 +84,7 @@ TEST_CASE("growth multiplies the requests of every stretch, and keeps their leng
   REQUIRE(more.requests.size() == 18);
   CHECK(std::ranges::is_sorted(more.requests, {}, &Request::arrival));
   CHECK(std::ranges::count_if(more.requests, [](const Request& one) { return one.arrival < Duration(6); }) ==
-        3 * 2);
+        3L * 2);
   for (const int length : {10, 20, 30, 40, 500, 600})
     CHECK(std::ranges::count(more.requests, length, &Request::input_tokens) == 3);
   CHECK(traffic_from(two_bursts, {"workload.requests.growth=1.5"}).requests.size() == 9);
@@ -100,8 +100,8 @@ TEST_CASE("the requests that growth adds do not find the logged prompts in the c
       traffic_from(R"({"timestamp": 0, "input_length": 1024, "output_length": 1, "hash_ids": [1, 2]}
 {"timestamp": 900, "input_length": 1024, "output_length": 1, "hash_ids": [1, 3]})",
                    {"workload.requests.growth=2"});
-  CHECK(more.block_hashes.size() == 2 * 4);
-  CHECK(std::set(more.block_hashes.begin(), more.block_hashes.end()).size() == 2 * 3);
+  CHECK(more.block_hashes.size() == 2UL * 4);
+  CHECK(std::set(more.block_hashes.begin(), more.block_hashes.end()).size() == 2UL * 3);
 }
 
 TEST_CASE("a failure log gives the node time for each failure, and the mean outage") {

@@ -21,7 +21,7 @@ Prediction run(const JobsWorkload& workload, const Context& context) {
   Prediction prediction = measure(queue, roster, context, history);
 
   const auto& metrics = std::get<JobsMetrics>(prediction.metrics);
-  if (context.observer.insight && metrics.makespan > Duration())
+  if (context.observer.insight != nullptr && metrics.makespan > Duration())
     show_queue(history, *metrics.details, site, *context.observer.insight);
   add_remarks(queue, site, roster, history, context.trials, prediction);
   return prediction;

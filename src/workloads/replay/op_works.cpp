@@ -127,7 +127,7 @@ Work OpWorks::kernel(const RecordedOp& op, Basis& basis) {
   return work;
 }
 
-Work OpWorks::on_a_core(double time, Cause cause) {
+Work OpWorks::on_a_core(double time, Cause cause) const {
   const Places& places = setting_.places;
   const hardware::Topology& topology = places.lanes.topology();
   if (!topology.cores_contended() || time <= 0) return delay(time, cause);

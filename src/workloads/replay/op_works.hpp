@@ -51,7 +51,7 @@ class OpWorks {
 
   Made make(const RecordedOp& op);
   engine::Work kernel(const RecordedOp& op, Basis& basis);
-  engine::Work on_a_core(double time, Cause cause);
+  engine::Work on_a_core(double time, Cause cause) const;
   engine::Work off_the_device(const RecordedOp& op);
 
   Setting setting_;

@@ -64,7 +64,9 @@ class Laws {
     INFO("with " << flags(settings));
     try {
       Prediction prediction = analysis::predict(study_.with(settings).read());
-      CHECK(flaws_of(prediction, case_.work.submitted) == std::vector<std::string>{});
+      const std::vector<std::string> flaws = flaws_of(prediction, case_.work.submitted);
+      CAPTURE(flaws);
+      CHECK(flaws.empty());
       return prediction;
     } catch (const InputError&) {
       return std::nullopt;
@@ -90,7 +92,9 @@ class Laws {
     INFO("an idle neighbor: " << flags({setting}));
     const auto with = sound_result({setting});
     REQUIRE(with);
-    CHECK(differences(without, *with) == "");
+    const std::string changed = differences(without, *with);
+    CAPTURE(changed);
+    CHECK(changed.empty());
   }
 
   // Things go one at a time and every choice is pinned, as a delay can otherwise lead to a luckier schedule.
