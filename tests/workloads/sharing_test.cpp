@@ -188,7 +188,8 @@ TEST_CASE("a slow host sets the pace of a service whose sound host is hidden beh
   CHECK_THAT(token_time({"cluster.degraded=[{resource: cpu, speed: 95%}]"}), WithinRel(token_time({}), 1e-6));
   CHECK_THAT(token_time({"cluster.degraded=[{resource: cpu, speed: 50%}]"}), WithinRel(8e-3, 0.01));
   // One thread among four on one core.
-  CHECK_THAT(token_time({"cluster.neighbors=[{resource: cpu, load: 100%, flows: 3}]"}), WithinRel(16e-3, 0.01));
+  CHECK_THAT(token_time({"cluster.neighbors=[{resource: cpu, load: 100%, flows: 3}]"}),
+             WithinRel(16e-3, 0.01));
 }
 
 TEST_CASE("a way of sharing that cannot be is refused") {
